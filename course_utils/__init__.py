@@ -12,16 +12,25 @@ from course_utils.moved import Forwarder
 if TYPE_CHECKING:
     from course_utils.datasets.tables import read_table
     from course_utils.explorers.kernel import KernelExplorer
+    from course_utils.language import use_language
     from course_utils.plotting import plot_decision_boundary, use_style
     from course_utils.widgets.quiz import Quiz
 
-__all__ = ["KernelExplorer", "Quiz", "plot_decision_boundary", "read_table", "use_style"]
+__all__ = [
+    "KernelExplorer",
+    "Quiz",
+    "plot_decision_boundary",
+    "read_table",
+    "use_language",
+    "use_style",
+]
 
 _HOMES = {
     "KernelExplorer": "explorers.kernel",
     "Quiz": "widgets.quiz",
     "plot_decision_boundary": "plotting",
     "read_table": "datasets.tables",
+    "use_language": "language",
     "use_style": "plotting",
 }
 

@@ -17,9 +17,11 @@ from IPython.display import Markdown, display
 from course_utils.checking.record import record
 from course_utils.checking.values import brief, hidden_difference, same
 from course_utils.console import say
+from course_utils.language import tr
 
 Function = Callable[..., Any]
 Case = tuple[Any, ...]
+COMMENT = re.compile(r"(?<=# )(?!noqa|type:).+")  # In a solution, where it is translated.
 
 
 class Verdict(NamedTuple):
@@ -211,4 +213,5 @@ def _as_a_student_writes(function: Function, name: str) -> str:
         lines[node.lineno - 1 : node.returns.end_lineno if node.returns else node.lineno] = [
             heading
         ]
-    return re.sub(r"\b_(?=[a-z]\w*\()", "", "\n".join(lines))
+    source = COMMENT.sub(lambda comment: tr(comment[0]), "\n".join(lines))
+    return re.sub(r"\b_(?=[a-z]\w*\()", "", source)

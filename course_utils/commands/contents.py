@@ -11,6 +11,7 @@ from course_utils.commands.editions import UNREADABLE, fingerprint
 
 # Every other folder stays private: it may hold homework, its keys, or marks.
 SHARED = ("*", "data/**/*", "assessment/*", "assessment/pictures/*")
+EVERYTHING = (*SHARED, "assessment/homework/*")
 SOLVED = ".solutions.ipynb"
 
 

@@ -28,7 +28,7 @@ MAY_IMPORT = {
     "playground": {"scenes", "widgets", "datasets", "explorers"},
     "commands": {*MACHINERY, "datasets", "playground"},
 }
-BASICS = {"arrays", "console", "course", "files", "progress"}
+BASICS = {"arrays", "console", "course", "files", "language", "progress", "translation"}
 
 
 def imports(folder):

@@ -1,0 +1,182 @@
+"""Build a course's file in another language, from the English and its translations.
+
+The translations of NAME.ipynb are in LANGUAGE/NAME.toml, which `docs/authoring.md` describes.
+A part whose English has changed since it was translated stays English.
+"""
+
+import json
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+from urllib.parse import quote, unquote
+
+from course_utils.course import lessons_folder
+from course_utils.language import ENGLISH
+
+FORMAT = 1
+METADATA = "svm_course_language"  # In a notebook that was built here.
+QUESTION = re.compile(r"^(?=\[\[question\]\])", re.MULTILINE)
+QUESTION_TEXT = re.compile(r"^((?:text|alt|why) = )('''.*?'{3,5}|'.*?')", re.MULTILINE | re.DOTALL)
+Entry = dict[str, Any]
+
+
+class Part(NamedTuple):
+    """What is translated as one: a cell, a question of the bank, or any other file whole."""
+
+    id: str
+    kind: Literal["prose", "code", "question", "file"]
+    text: str
+    caption: str = ""
+
+    @property
+    def hash(self) -> str:
+        return sha256((self.text.strip() + self.caption).encode()).hexdigest()[:10]
+
+    @property
+    def has_words(self) -> bool:
+        """Code without a string, a comment or a caption is the same in every language."""
+        words = r"""["']|# (?!noqa)""" if self.kind == "code" else r"\S"
+        return bool(self.caption or re.search(words, self.text))
+
+    def rewritten(self, entry: Entry) -> str:
+        if self.kind == "prose":
+            return entry["text"].strip()
+        if self.kind == "question":
+            texts = iter(entry["texts"])
+            return QUESTION_TEXT.sub(lambda old: f"{old[1]}'''{next(texts).strip()}'''", self.text)
+        pairs = entry.get("replace", {})
+        old = "|".join(map(re.escape, sorted(pairs, key=len, reverse=True)))
+        return re.sub(old, lambda found: pairs[found[0]], self.text) if pairs else self.text
+
+
+def parts_of(path: Path) -> list[Part]:
+    text = path.read_text(encoding="utf-8-sig")
+    if path.suffix == ".ipynb":
+        return [_cell_part(cell) for cell in json.loads(text)["cells"]]
+    if path.suffix == ".toml":
+        _, *questions = QUESTION.split(text)
+        return [Part("".join(re.findall(r'\nid = "(.*)"', q)), "question", q) for q in questions]
+    return [Part("file", "file", text)]
+
+
+def _cell_part(cell: dict[str, Any]) -> Part:
+    source, caption = "".join(cell["source"]), cell.get("metadata", {}).get("caption", "")
+    kind: Any = "code" if cell["cell_type"] == "code" else "prose"
+    return Part(cell.get("id", ""), kind, source, caption)
+
+
+def translations_file(course: Path, name: str, language: str) -> Path:
+    """An instructor's own translations of a file, or else the installed ones."""
+    stored = Path(language, name.removesuffix(".ipynb").removesuffix(".toml") + ".toml")
+    return course / stored if (course / stored).is_file() else lessons_folder() / stored
+
+
+def read_entries(path: Path) -> dict[str, Entry]:
+    try:
+        entries = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise ValueError(f"{path} must be TOML, saved as UTF-8: {error}.") from None
+    if entries.pop("format", None) != FORMAT:
+        raise ValueError(f"{path} must begin with `format = {FORMAT}`. If not, update the course.")
+    return entries
+
+
+def current_entries(course: Path, name: str, language: str) -> list[tuple[Part, Entry | None]]:
+    """Each part of a file, with its translation if that is up to date."""
+    entries, parts = (
+        read_entries(translations_file(course, name, language)),
+        parts_of(course / name),
+    )
+    found = {}
+    for part in parts:
+        entry = entries.get(part.id, {})
+        if entry.get("source") == part.hash and not entry.get("pending"):
+            found[part] = entry
+    # Cells share strings, such as a column's name, so the code changes language as a whole.
+    if any(part.kind == "code" and part.has_words and part not in found for part in parts):
+        found = {part: entry for part, entry in found.items() if part.kind != "code"}
+    return [(part, found.get(part)) for part in parts]
+
+
+def translated(course: Path, name: str, language: str) -> bytes:
+    """A file of the course, in a language. A notebook loses its outputs, which are English."""
+    content = (course / name).read_bytes()
+    if language == ENGLISH or language_of(content) != ENGLISH:
+        return content
+    if not translations_file(course, name, language).is_file():
+        return content
+    pairs = current_entries(course, name, language)
+    if name.endswith(".ipynb"):
+        notebook = json.loads(content)
+        for cell, (part, entry) in zip(notebook["cells"], pairs, strict=True):
+            _translate_cell(cell, part, entry, (course / name).parent, course, language)
+        notebook["metadata"][METADATA] = language
+        return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
+    texts = [
+        _translate_text(part, entry, (course / name).parent, language) for part, entry in pairs
+    ]
+    opening = QUESTION.split(content.decode())[0] if name.endswith(".toml") else ""
+    return (opening + "".join(texts)).encode()
+
+
+def language_of(notebook: bytes) -> str:
+    """The language in which a notebook was built."""
+    found = re.search(rf'"{METADATA}":\s*"([\w-]+)"'.encode(), notebook)
+    return found[1].decode() if found else ENGLISH
+
+
+def selecting(language: str, code: str) -> str:
+    """The code, after the lines that select a language."""
+    if language == ENGLISH:
+        return code
+    return f'from course_utils import use_language\n\nuse_language("{language}")\n\n{code}'
+
+
+def _translate_cell(
+    cell: dict[str, Any], part: Part, entry: Entry | None, folder: Path, course: Path, language: str
+) -> None:
+    source = part.rewritten(entry) if entry else part.text
+    if entry and part.caption:
+        cell["metadata"]["caption"] = entry["caption"]
+    if part.kind == "code":
+        cell.update(outputs=[], execution_count=None)
+        # Not in the first cell alone: a quiz, for one, runs without the others.
+        if re.search(r"^from course_utils", source.partition('"""')[0], re.MULTILINE):
+            source = selecting(language, source)
+    else:
+        for file, anchor in set(re.findall(r"\]\(([\w./-]+\.ipynb)#([^)]+)\)", source)):
+            heading = _anchors(course, folder / file, language).get(unquote(anchor), anchor)
+            source = source.replace(f"({file}#{anchor})", f"({file}#{heading})")
+    cell["source"] = source.splitlines(keepends=True)
+
+
+def _anchors(course: Path, target: Path, language: str) -> Mapping[str, str]:
+    """The address of each translated heading in a notebook, by that of the English one."""
+
+    def addresses(text: str) -> list[str]:
+        return [title.replace(" ", "-") for title in re.findall(r"^#+ +(.+)", text, re.MULTILINE)]
+
+    name = Path(os.path.relpath(target, course)).as_posix()
+    if not target.is_file() or not translations_file(course, name, language).is_file():
+        return {}
+    return {
+        old: quote(new)
+        for part, entry in current_entries(course, name, language)
+        if entry and part.kind == "prose"
+        for old, new in zip(addresses(part.text), addresses(entry["text"]), strict=False)
+    }
+
+
+def _translate_text(part: Part, entry: Entry | None, folder: Path, language: str) -> str:
+    """A question shows NAME.LANGUAGE.png in place of NAME.png, if there is one."""
+    if not entry:
+        return part.text
+    text = part.rewritten(entry)
+    for stem in re.findall(r'^picture = "(.*)\.png"', text, re.MULTILINE):
+        if (folder / f"{stem}.{language}.png").is_file():
+            text = text.replace(f'"{stem}.png"', f'"{stem}.{language}.png"')
+    return text
