@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple
 from urllib.parse import quote, unquote
 
 from course_utils.course import lessons_folder
-from course_utils.language import ENGLISH
+from course_utils.language import ENGLISH, tr
 
 FORMAT = 1
 METADATA = "svm_course_language"  # In a notebook that was built here.
@@ -79,9 +79,17 @@ def read_entries(path: Path) -> dict[str, Entry]:
     try:
         entries = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
-        raise ValueError(f"{path} must be TOML, saved as UTF-8: {error}.") from None
+        message = tr("{path} must be TOML, saved as UTF-8: {error}.", path=path, error=error)
+        raise ValueError(message) from None
     if entries.pop("format", None) != FORMAT:
-        raise ValueError(f"{path} must begin with `format = {FORMAT}`. If not, update the course.")
+        raise ValueError(
+            tr(
+                "{path} must begin with `format = {version}`. "
+                "For a later format, update the course.",
+                path=path,
+                version=FORMAT,
+            )
+        )
     return entries
 
 
@@ -109,6 +117,15 @@ def translated(course: Path, name: str, language: str) -> bytes:
         return content
     if not translations_file(course, name, language).is_file():
         return content
+    try:
+        return _built(content, course, name, language)
+    except (LookupError, StopIteration, TypeError, AttributeError) as error:
+        file = translations_file(course, name, language)
+        message = tr("An entry of {file} is incomplete. Mend it or remove it.", file=file)
+        raise ValueError(message) from error
+
+
+def _built(content: bytes, course: Path, name: str, language: str) -> bytes:
     pairs = current_entries(course, name, language)
     if name.endswith(".ipynb"):
         notebook = json.loads(content)
@@ -119,8 +136,9 @@ def translated(course: Path, name: str, language: str) -> bytes:
     texts = [
         _translate_text(part, entry, (course / name).parent, language) for part, entry in pairs
     ]
-    opening = QUESTION.split(content.decode())[0] if name.endswith(".toml") else ""
-    return (opening + "".join(texts)).encode()
+    if name.endswith(".toml"):
+        texts.insert(0, QUESTION.split((course / name).read_text(encoding="utf-8-sig"))[0])
+    return "".join(texts).encode()
 
 
 def language_of(notebook: bytes) -> str:

@@ -20,5 +20,6 @@ c.Spawner.default_url = "/lab/tree/my-svm-course/00_welcome.ipynb"
 c.Spawner.environment = {
     "PATH": f"{programs}{os.pathsep}{os.defpath}",
     "SVM_COURSE": "",  # To teach your own edition: its folder, which students must be able to read.
+    "SVM_COURSE_LANG": "",  # "fr" gives every student the French edition.
 }
 c.Spawner.http_timeout = 180  # A whole class may log in within the same minute.

@@ -104,6 +104,7 @@ def open_lab(
     python: str = sys.executable,
     start: str = "/lab",
     first_start: bool = False,
+    language: str = "en",
 ) -> Iterator["Lab"]:
     """Start `svm-course` on a scratch folder, and open its address `start` in a browser.
 
@@ -121,7 +122,7 @@ def open_lab(
             "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
         }
         command = [python, "-m", "course_utils.cli", "work", "--no-browser", "--allow-root"]
-        command += ["--port", str(port), *LAB_OPTIONS]
+        command += ["--lang", language, "--port", str(port), *LAB_OPTIONS]
         url = f"http://127.0.0.1:{port}"
         with (
             serve(command, f"{url}/api", home, env),

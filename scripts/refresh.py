@@ -13,11 +13,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
-from nbclient import NotebookClient
 from nbformat import NotebookNode
 from PIL import Image
 
-from course_utils.widgets.output import WIDGET
+from course_utils.commands.running import run_notebook
 
 ROOT = Path(__file__).resolve().parent.parent
 NOTEBOOKS, FIGURES = ROOT / "notebooks", ROOT / "figures"
@@ -28,7 +27,6 @@ METADATA = {
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
 KERNEL_OPTIONS = [
-    "--log-level=ERROR",
     "--InlineBackend.figure_formats=png",
     "--InlineBackend.figure_formats=svg",
     "--InlineBackend.rc=svg.hashsalt=course",  # The same figure then gives the same file.
@@ -51,17 +49,9 @@ def find_lesson(name: str) -> Path:
 
 def execute(notebook: NotebookNode) -> None:
     """Run every cell, with figures in both PNG and SVG."""
-    client = NotebookClient(
-        notebook,
-        kernel_name="python3",
-        timeout=900,
-        record_timing=False,
-        store_widget_state=False,
-        coalesce_streams=True,
-        extra_arguments=KERNEL_OPTIONS,
-    )
+    os.environ["SOURCE_DATE_EPOCH"] = "0"
     with TemporaryDirectory() as folder:  # Lesson 12 writes beside itself.
-        client.execute(cwd=folder, env=os.environ | {"SOURCE_DATE_EPOCH": "0"})
+        run_notebook(notebook, Path(folder), *KERNEL_OPTIONS)
 
 
 def shrink(png: str) -> str:
@@ -85,7 +75,6 @@ def store(notebook: NotebookNode, number: str) -> None:
         name = cell.metadata.get("figure")
         for output in cell.get("outputs", []):
             data = output.get("data", {})
-            data.pop(WIDGET, None)
             if "image/png" not in data:
                 continue
             svg = data.pop(SVG, "")

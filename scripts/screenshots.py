@@ -15,6 +15,8 @@ from PIL import Image, ImageOps
 from playwright.sync_api import ViewportSize
 from refresh import find_lesson, label
 
+from course_utils.language import languages
+
 SHOWN_CELLS = f"""() => {PANEL}.content.widgets
     .map((cell, index) => ({{index, cell, box: cell.node.getBoundingClientRect()}}))
     .filter(({{cell, box}}) => box.height > 0 && cell.hasClass("jp-deck-mod-visible"))"""
@@ -90,10 +92,11 @@ def main() -> int:
         "--size", type=screen_size, default="1280x720", help="of the slides (default: 1280x720)"
     )
     parser.add_argument("--dark", action="store_true", help="use JupyterLab's dark theme")
+    parser.add_argument("--lang", choices=languages(), default="en")
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
     overflows = 0
-    with open_lab() as lab:
+    with open_lab(language=options.lang) as lab:
         if options.dark:
             lab.command("apputils:change-theme", theme="JupyterLab Dark")
         for path in map(find_lesson, options.lessons):

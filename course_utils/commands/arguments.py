@@ -6,6 +6,7 @@ from inspect import getdoc
 from pathlib import Path
 
 from course_utils.course import student_folder
+from course_utils.language import languages, tr
 
 DEFAULT_FOLDER = "my-svm-course"
 
@@ -16,12 +17,18 @@ class CommandError(Exception):
 
 def parser_for(name: str, command: Callable[..., None]) -> ArgumentParser:
     """The parser of `svm-course NAME`, described by the docstring of its function."""
-    return ArgumentParser(
+    parser = ArgumentParser(
         prog=f"svm-course {name}".strip(),
-        description=getdoc(command),
+        description=tr(str(getdoc(command))),
         formatter_class=RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
+    parser.add_argument(
+        "--lang",
+        choices=languages(),
+        help=tr("default: that of the folder or the course, or else en"),
+    )
+    return parser
 
 
 def path(name: str) -> Path:
@@ -36,7 +43,7 @@ def add_folder(parser: ArgumentParser) -> None:
         type=path,
         default=DEFAULT_FOLDER,
         metavar="FOLDER",
-        help="default: %(default)s",
+        help=tr("default: %(default)s"),
     )
 
 
@@ -52,11 +59,13 @@ def add_course(parser: ArgumentParser) -> None:
         "--course",
         type=_course,
         metavar="COURSE",
-        help="an instructor's folder of lessons, to use in place of the installed ones",
+        help=tr("an instructor's folder of lessons, to use in place of the installed ones"),
     )
 
 
 def _course(name: str) -> Path:
     if not any(path(name).glob("*.ipynb")):
-        raise ArgumentTypeError(f"no notebook in {path(name)}: name the folder that holds them.")
+        raise ArgumentTypeError(
+            tr("no notebook in {folder}: name the folder that holds them.", folder=path(name))
+        )
     return path(name)

@@ -14,11 +14,18 @@ from course_utils.commands.arguments import (
     parser_for,
     path,
 )
-from course_utils.commands.contents import SHARED, SOLVED, course_files
-from course_utils.commands.lessons import Record, read_record, update_folder, write_record
+from course_utils.commands.contents import EVERYTHING, SOLVED, course_files
+from course_utils.commands.lessons import (
+    Record,
+    choose_language,
+    read_record,
+    update_folder,
+    write_record,
+)
 from course_utils.console import say
 from course_utils.course import lessons_folder
 from course_utils.files import write_atomically
+from course_utils.language import current_language, tr
 
 
 def update(words: Sequence[str]) -> None:
@@ -27,6 +34,7 @@ def update(words: Sequence[str]) -> None:
     add_current_folder(parser)
     add_course(parser)
     options = parser.parse_args(words)
+    choose_language(options.lang, options.course, options.folder)
     copy_and_tell(options.folder, course=options.course, beside=True)
 
 
@@ -34,32 +42,49 @@ def solutions(words: Sequence[str]) -> None:
     """Put the worked solutions beside the problem sheets and the mock exam."""
     parser = parser_for("solutions", solutions)
     add_current_folder(parser)
-    folder = parser.parse_args(words).folder
-    copy_and_tell(folder, solutions=True)
-    if not (names := course_files(folder, f"**/*{SOLVED}")):
-        raise CommandError("your edition of the course holds no solutions: ask your instructor.")
-    say("\n    ".join(["The solutions are in:", *names]))
+    options = parser.parse_args(words)
+    choose_language(options.lang, options.folder)
+    copy_and_tell(options.folder, solutions=True)
+    if not (names := course_files(options.folder, f"**/*{SOLVED}")):
+        raise CommandError(
+            tr("your edition of the course holds no solutions: ask your instructor.")
+        )
+    say("\n    ".join([tr("The solutions are in:"), *names]))
 
 
 def new(words: Sequence[str]) -> None:
     """Start your own edition of the course: every file, solutions and homework included.
     Edit, delete or add files there. It is yours, so no update ever touches it."""
+    from course_utils.commands.running import with_results  # Too slow an import for every start.
+
     parser = parser_for("new", new)
-    parser.add_argument("course", type=path, metavar="COURSE", help="a new folder")
-    course, source = parser.parse_args(words).course, lessons_folder()
+    parser.add_argument("course", type=path, metavar="COURSE", help=tr("a new folder"))
+    course = parser.parse_args(words).course
     try:
         if course.exists() and any(course.iterdir()):
-            raise CommandError(f"{course} is not empty. Name a new folder.")
-        for name in course_files(source, *SHARED, "assessment/homework/*"):
-            (course / name).parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(course / name, (source / name).read_bytes())
-        write_record(course, Record(course="."))
+            raise CommandError(tr("{course} is not empty. Name a new folder.", course=course))
+        course.mkdir(parents=True, exist_ok=True)
+        with with_results(lessons_folder(), *EVERYTHING) as source:
+            for name in course_files(lessons_folder(), *EVERYTHING):
+                (course / name).parent.mkdir(parents=True, exist_ok=True)
+                write_atomically(course / name, (source / name).read_bytes())
+        write_record(course, Record(course=".", language=current_language()))
     except OSError as error:
-        raise CommandError(f"cannot write {course}: {error.strerror}. Name another.") from error
+        raise CommandError(
+            tr(
+                "cannot write {course}: {reason}. Name another.",
+                course=course,
+                reason=error.strerror,
+            )
+        ) from error
     say(
-        f"Your edition is in {course}. To edit it, run:\n    {command_line(str(course))}\n"
-        "To write the folder that students get, without solutions or homework, run:\n"
-        f"    {command_line('for-students', '--copy-only', '--course', str(course))}"
+        tr(
+            "Your edition is in {course}. To edit it, run:\n    {edit}\nTo write the "
+            "folder that students get, without solutions or homework, run:\n    {publish}",
+            course=course,
+            edit=command_line(str(course)),
+            publish=command_line("for-students", "--copy-only", "--course", str(course)),
+        )
     )
 
 
@@ -72,21 +97,45 @@ def copy_and_tell(
         report = update_folder(folder, course=course, beside=beside, solutions=solutions)
     except OSError as error:
         raise CommandError(
-            f"cannot copy the lessons from {source} to {folder}: {error.strerror} "
-            f"({error.filename}). Name a folder that you can write to: svm-course FOLDER"
+            tr(
+                "cannot copy the lessons from {source} to {folder}: {reason} ({file}). Name "
+                "a folder that you can write to: svm-course FOLDER",
+                source=source,
+                folder=folder,
+                reason=error.strerror,
+                file=error.filename,
+            )
         ) from error
     if not source.is_dir():
-        say(f"Nothing was updated, since {source} is missing. If it has moved, give --course.")
-    counts = f"{len(report.copied)} copied, {len(report.updated)} updated"
-    counts = f" ({counts}, {len(report.kept)} already there)"
-    say(f"Your lessons are in {folder}{counts if any(vars(report).values()) else ''}.")
+        say(
+            tr(
+                "Nothing was updated, since {source} is missing. If it has moved, give --course.",
+                source=source,
+            )
+        )
+    if any(vars(report).values()):
+        say(
+            tr(
+                "Your lessons are in {folder} ({copied} copied, {updated} updated, "
+                "{kept} already there).",
+                folder=folder,
+                copied=len(report.copied),
+                updated=len(report.updated),
+                kept=len(report.kept),
+            )
+        )
+    else:
+        say(tr("Your lessons are in {folder}.", folder=folder))
     if report.beside:
-        say(f"New editions, beside your own: {', '.join(report.beside)}.")
+        say(tr("New editions, beside your own: {names}.", names=", ".join(report.beside)))
     if report.outdated:
         say(
-            f"A newer edition exists of lessons that you have edited: {', '.join(report.outdated)}."
-            "\nYours are unchanged. To put the new ones beside them, run:"
-            f"\n    {command_line('update', str(folder))}"
+            tr(
+                "A newer edition exists of lessons that you have edited: {names}.\nYours are "
+                "unchanged. To put the new ones beside them, run:\n    {command}",
+                names=", ".join(report.outdated),
+                command=command_line("update", str(folder)),
+            )
         )
 
 

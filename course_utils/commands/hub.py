@@ -1,6 +1,7 @@
 """What a JupyterHub runs for each student: `python -m course_utils.commands.hub`.
 
-It updates their lessons, from the folder that SVM_COURSE may name, and starts their server.
+It updates their lessons, from the folder that SVM_COURSE may name and in the language that
+SVM_COURSE_LANG may name, and starts their server.
 """
 
 import os
@@ -21,8 +22,9 @@ THREADS = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THR
 
 if __name__ == "__main__":
     copy = [sys.executable, "-m", "course_utils.cli", f"~/{DEFAULT_FOLDER}", "--copy-only"]
-    if course := os.environ.get("SVM_COURSE"):
-        copy += ["--course", course]
+    for option, variable in [("--course", "SVM_COURSE"), ("--lang", "SVM_COURSE_LANG")]:
+        if value := os.environ.get(variable):
+            copy += [option, value]
     # If this fails, the hub's log says why, and the student can still reach their work.
     subprocess.run(copy, check=False)
     server = "jupyterhub-singleuser"

@@ -5,6 +5,8 @@ from difflib import get_close_matches
 from pathlib import Path
 from urllib.parse import quote
 
+from course_utils.language import tr
+
 WELCOME = "00_welcome.ipynb"
 # docs/reference.md says what these do. The hub's configuration passes them too.
 LAB_SETTINGS = [
@@ -46,7 +48,7 @@ def split_options(words: Sequence[str], ours: Sequence[str]) -> tuple[list[str],
         else:
             value = next(rest, "--")
             if value.startswith("--"):
-                raise ValueError(f"{word} needs a value: write {word}=VALUE")
+                raise ValueError(tr("{word} needs a value: write {word}=VALUE", word=word))
             options.append(f"{word}={value}")
     return kept, options
 
@@ -63,5 +65,9 @@ def _takes_value(option: str, ours: Sequence[str]) -> bool:
     if name in aliases or "." in name:  # Such as --ServerApp.port.
         return True
     known = [*ours, *(f"--{other}" for other in flags + aliases)]
-    guess = "".join(f" Did you mean {close}?" for close in get_close_matches(option, known, 1))
-    raise ValueError(f"unknown option {option}.{guess} `jupyter lab --help` lists JupyterLab's.")
+    sentences = [
+        tr("unknown option {option}.", option=option),
+        *(tr("Did you mean {name}?", name=name) for name in get_close_matches(option, known, 1)),
+        tr("`jupyter lab --help` lists JupyterLab's."),
+    ]
+    raise ValueError(" ".join(sentences))

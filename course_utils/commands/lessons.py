@@ -11,6 +11,7 @@ from course_utils.commands.contents import SOLVED, student_files
 from course_utils.commands.editions import EMPTY, fingerprint, fingerprint_of, released_editions
 from course_utils.course import RECORD, lessons_folder
 from course_utils.files import write_atomically
+from course_utils.language import ENGLISH, current_language, speaking, tr, use_language
 
 FORMAT = 2  # A folder of format 1 has no record.
 
@@ -21,6 +22,7 @@ class Record:
 
     origins: dict[str, str] = field(default_factory=dict)  # The edition each file started from.
     course: str = ""  # The instructor's folder that it follows. "." marks that folder itself.
+    language: str = ENGLISH
 
     def source(self, folder: Path) -> Path:
         """Where the folder's lessons come from."""
@@ -43,9 +45,19 @@ def is_course_folder(folder: Path) -> bool:
     return any((folder / name).is_file() for name in [RECORD, *released_editions()])
 
 
+def choose_language(asked: str | None, *folders: Path | None) -> None:
+    """Use the language that was asked for, or else the first other than English in a record."""
+    recorded = (read_record(folder).language for folder in folders if folder)
+    try:
+        use_language(asked or next((code for code in recorded if code != ENGLISH), ENGLISH))
+    except ValueError as error:
+        raise CommandError(tr("--lang: {error}", error=error)) from error
+
+
 def copy_lessons(folder: Path) -> tuple[int, int]:
-    """Update `folder`. Return the numbers of files written and kept."""
-    report = update_folder(folder)
+    """Update `folder`, in its own language. Return the numbers of files written and kept."""
+    with speaking(read_record(folder).language):
+        report = update_folder(folder)
     return len(report.copied) + len(report.updated), len(report.kept)
 
 
@@ -54,17 +66,20 @@ def update_folder(
 ) -> Report:
     """Copy the missing files, and replace the old ones that the student has not edited.
 
-    With `course`, the folder follows that instructor's folder from now on. With `beside`, an old
-    file that was edited gets the new edition next to it. `solutions` adds those of the sheets.
+    The folder takes the current language. With `course`, it follows that instructor's folder from
+    now on. With `beside`, an old file that was edited gets the new edition next to it. `solutions`
+    adds those of the sheets.
     """
     before = read_record(folder)
-    record = Record(dict(before.origins), str(course or before.course))
+    record = Record(dict(before.origins), str(course or before.course), current_language())
     source, report = record.source(folder), Report()
     folder.mkdir(parents=True, exist_ok=True)
     if source.exists() and source.samefile(folder):
         return report
     if before.course == ".":
-        raise CommandError(f"{folder} is an instructor's own course. Name another folder.")
+        raise CommandError(
+            tr("{folder} is an instructor's own course. Name another folder.", folder=folder)
+        )
     for name, content in student_files(source):
         if solutions or not name.endswith(SOLVED) or (folder / name).exists():
             _update(folder, name, content, record.origins, report, beside)
@@ -120,10 +135,14 @@ def read_record(folder: Path) -> Record:
         stored = json.loads((folder / RECORD).read_text(encoding="utf-8"))
         if stored["format"] > FORMAT:
             raise CommandError(
-                f"{folder} was made by a later release of the course. "
-                "Update the course, or name another folder."
+                tr(
+                    "{folder} was made by a later release of the course. Update the course, or "
+                    "name another folder.",
+                    folder=folder,
+                )
             )
-        return Record(dict(stored["origins"]), str(stored.get("course", "")))
+        course, language = stored.get("course", ""), stored.get("language", ENGLISH)
+        return Record(dict(stored["origins"]), str(course), str(language))
     except (OSError, ValueError, KeyError, TypeError):
         return Record()
 

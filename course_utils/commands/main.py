@@ -1,6 +1,7 @@
 """The command line: `svm-course [FOLDER] [options]`, or `svm-course SUBCOMMAND ...`."""
 
 import sys
+from argparse import ArgumentParser
 from collections.abc import Sequence
 from pathlib import Path
 from pkgutil import resolve_name
@@ -8,8 +9,10 @@ from pkgutil import resolve_name
 from course_utils.commands.arguments import CommandError, add_course, add_folder, parser_for
 from course_utils.commands.copying import copy_and_tell
 from course_utils.commands.launch import launch, split_options
-from course_utils.commands.lessons import is_course_folder
+from course_utils.commands.lessons import choose_language, is_course_folder
+from course_utils.language import ENGLISH, languages, speaking, tr
 
+OPTIONS = ["--copy-only", "--course", "--lang", "--help", "-h"]
 # Each subcommand has a function in this folder, which is loaded only when asked for, and a job.
 SUBCOMMANDS = {
     "progress": ("progress:progress", "show what you have passed, and what comes next"),
@@ -29,16 +32,17 @@ def start(words: Sequence[str]) -> None:
     parser = parser_for("", start)
     add_folder(parser)
     add_course(parser)
-    parser.add_argument("--copy-only", action="store_true", help="stop after the copy")
-    parser.epilog = "Other options, such as --no-browser or --port 8890, go to JupyterLab.\n\n"
-    parser.epilog += "subcommands (for a folder with such a name, write ./NAME):"
+    parser.add_argument("--copy-only", action="store_true", help=tr("stop after the copy"))
+    parser.epilog = tr("Other options, such as --no-browser or --port 8890, go to JupyterLab.")
+    parser.epilog += "\n\n" + tr("subcommands (for a folder with such a name, write ./NAME):")
     for name, (_, job) in SUBCOMMANDS.items():
-        parser.epilog += f"\n  {name:<12} {job}"
+        parser.epilog += f"\n  {name:<12} {tr(job)}"
     try:
-        ours, lab_options = split_options(words, ["--copy-only", "--course", "--help", "-h"])
+        ours, lab_options = split_options(words, OPTIONS)
     except ValueError as error:
         parser.error(str(error))
     options = parser.parse_args(ours)
+    choose_language(options.lang, options.course, options.folder)
     copy_and_tell(options.folder, course=options.course)
     if not options.copy_only:
         launch(options.folder, lab_options)
@@ -46,12 +50,21 @@ def start(words: Sequence[str]) -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
-    words = list(sys.argv[1:] if argv is None else argv)
+    # The language is read first, since the help and the errors are written in it.
+    early = ArgumentParser(prog="svm-course", add_help=False, allow_abbrev=False)
+    early.add_argument("--lang", choices=languages())
+    given = list(sys.argv[1:] if argv is None else argv)
+    end = [*given, "--"].index("--")
+    options, others = early.parse_known_args(given[:end])
+    words = others + given[end:]
+    language = options.lang or ENGLISH
+    asked = [f"--lang={language}"] if options.lang else []
     try:
-        if _names_a_subcommand(words):
-            resolve_name(f"{__package__}.{SUBCOMMANDS[words[0]][0]}")(words[1:])
-        else:
-            start(words)
+        with speaking(language):
+            if _names_a_subcommand(words):
+                resolve_name(f"{__package__}.{SUBCOMMANDS[words[0]][0]}")(asked + words[1:])
+            else:
+                start(asked + words)
     except CommandError as error:
         print(f"svm-course: {error}", file=sys.stderr)
         return 1

@@ -8,8 +8,10 @@ from xml.etree.ElementTree import Element, SubElement
 
 from course_utils.checking.bank import Option, Question, as_html, find_bank, read_bank
 from course_utils.commands.arguments import CommandError, add_course, parser_for, path
+from course_utils.commands.lessons import choose_language
 from course_utils.console import say
 from course_utils.files import write_atomically
+from course_utils.language import tr, trn
 
 MARK = " Written by svm-course moodle. "
 
@@ -17,22 +19,37 @@ MARK = " Written by svm-course moodle. "
 def moodle(words: Sequence[str]) -> None:
     """Export the quizzes as one file for Moodle's question bank, with a category per lesson."""
     parser = parser_for("moodle", moodle)
-    default = "svm-quizzes.xml"
-    parser.add_argument("file", nargs="?", type=path, default=default, help=f"default: {default}")
+    parser.add_argument(
+        "file", nargs="?", type=path, default="svm-quizzes.xml", help=tr("default: %(default)s")
+    )
     add_course(parser)
     options = parser.parse_args(words)
+    choose_language(options.lang, options.course)
     try:
         questions = read_bank(find_bank(options.course))
         if options.file.exists() and MARK.encode() not in options.file.read_bytes():
-            raise CommandError(f"{options.file} exists, and is no earlier export. Name another.")
+            raise CommandError(
+                tr("{file} exists, and is no earlier export. Name another.", file=options.file)
+            )
         write_atomically(options.file, as_xml(questions))
     except ValueError as error:
         raise CommandError(str(error)) from error
     except OSError as error:
         raise CommandError(
-            f"cannot write {options.file}: {error.strerror}. Name another."
+            tr(
+                "cannot write {file}: {reason}. Name another.",
+                file=options.file,
+                reason=error.strerror,
+            )
         ) from error
-    say(f"{len(questions)} questions are in {options.file}. Import it as “Moodle XML format”.")
+    say(
+        trn(
+            "{n} question is in {file}. Import it as “Moodle XML format”.",
+            "{n} questions are in {file}. Import it as “Moodle XML format”.",
+            len(questions),
+            file=options.file,
+        )
+    )
 
 
 def as_xml(questions: Sequence[Question]) -> bytes:
@@ -41,7 +58,8 @@ def as_xml(questions: Sequence[Question]) -> bytes:
     for question in questions:
         if question.lesson != lesson:
             lesson = question.lesson
-            category = f"$course$/top/Support vector machines/Lesson {lesson.replace('/', '//')}"
+            name = tr("Lesson {number}", number=lesson.replace("/", "//"))
+            category = "/".join(["$course$/top", tr("Support vector machines"), name])
             _text(SubElement(quiz, "question", type="category"), "category", category)
         quiz.append(_question(question))
     ElementTree.indent(quiz)

@@ -9,13 +9,17 @@ from nbformat import NotebookNode
 
 from course_utils.checking.checker import Problem
 from course_utils.commands.arguments import CommandError
+from course_utils.language import tr
 
 
-def read_notebook(path: Path) -> NotebookNode:
+def read_notebook(path: Path, *, content: bytes | None = None) -> NotebookNode:
+    """The notebook at `path`, or the `content` that was built from it."""
     try:
-        return nbformat.read(path, as_version=4)
+        return nbformat.reads((content or path.read_bytes()).decode(), as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise CommandError(f"{path} is not a readable notebook: mend it or remove it.") from error
+        raise CommandError(
+            tr("{path} is not a readable notebook: mend it or remove it.", path=path)
+        ) from error
 
 
 def title(notebook: NotebookNode) -> str | None:

@@ -9,12 +9,13 @@ from course_utils.checking.bank import Question, find_bank, read_bank
 from course_utils.checking.checker import Exercise
 from course_utils.checking.record import passed
 from course_utils.commands.arguments import CommandError, add_current_folder, parser_for
-from course_utils.commands.contents import course_files
-from course_utils.commands.lessons import is_course_folder, read_record
+from course_utils.commands.contents import course_files, read_file
+from course_utils.commands.lessons import choose_language, is_course_folder, read_record
 from course_utils.commands.notebooks import checked_problems, read_notebook
 from course_utils.console import say
+from course_utils.language import later, tr
 
-KINDS = {"exercises": "Exercises", "challenges": "Challenge", "quiz": "Quiz"}
+KINDS = {"exercises": later("Exercises"), "challenges": later("Challenge"), "quiz": later("Quiz")}
 
 
 class Task(NamedTuple):
@@ -34,21 +35,28 @@ def progress(words: Sequence[str]) -> None:
     The record is progress.jsonl, in your folder. It is sent nowhere."""
     parser = parser_for("progress", progress)
     add_current_folder(parser)
-    folder = parser.parse_args(words).folder
+    options = parser.parse_args(words)
+    folder = options.folder
+    choose_language(options.lang, folder)
     if not is_course_folder(folder):
-        raise CommandError(f"no lessons in {folder}. Name your folder: svm-course progress FOLDER")
+        raise CommandError(
+            tr(
+                "no lessons in {folder}. Name your folder: svm-course progress FOLDER",
+                folder=folder,
+            )
+        )
     tasks, done = tasks_of(folder), passed(folder)
     lessons = list(dict.fromkeys(task.lesson for task in tasks))
-    width = max(map(len, ["Lesson", *lessons]))
-    say(_row("Lesson", list(KINDS.values()), width))
+    width = max(map(len, [tr("Lesson"), *lessons]))
+    say(_row(tr("Lesson"), [tr(label) for label in KINDS.values()], width))
     for lesson in lessons:
         own = [task for task in tasks if task.lesson == lesson]
         say(_row(lesson, [_tally(own, kind, done) for kind in KINDS], width))
-    say(_row("Total", [_tally(tasks, kind, done) for kind in KINDS], width))
+    say(_row(tr("Total"), [_tally(tasks, kind, done) for kind in KINDS], width))
     if task := next_task(tasks, done):
-        say(f"\nNext: {task.lesson}, {task.title}")
+        say("\n" + tr("Next: {lesson}, {title}", lesson=task.lesson, title=task.title))
     else:
-        say("\nYou have passed everything. Next: the mock exam, in the folder assessment.")
+        say("\n" + tr("You have passed everything. Next: the mock exam, in the folder assessment."))
 
 
 def tasks_of(folder: Path) -> list[Task]:
@@ -60,11 +68,12 @@ def tasks_of(folder: Path) -> list[Task]:
     except ValueError as error:
         raise CommandError(str(error)) from error
     names = sorted(course_files(source, "*.ipynb"), key=lambda name: name != "prerequisites.ipynb")
-    return [task for name in names for task in _tasks(source / name, bank)]
+    return [task for name in names for task in _tasks(source, name, bank)]
 
 
-def _tasks(lesson: Path, bank: list[Question]) -> list[Task]:
-    notebook = read_notebook(lesson)
+def _tasks(course: Path, name: str, bank: list[Question]) -> list[Task]:
+    lesson = course / name
+    notebook = read_notebook(lesson, content=read_file(course, name))
     problems, tasks, heading = checked_problems(notebook), [], ""
     for position, cell in enumerate(notebook.cells):
         problem = problems.get(position)
@@ -74,7 +83,9 @@ def _tasks(lesson: Path, bank: list[Question]) -> list[Task]:
             tasks.append(Task(lesson.stem, problem.entry, heading))
         elif quiz := re.search(r"""\bQuiz\(["'](.+)["']\)""", cell.source):
             own = enumerate((question for question in bank if question.lesson == quiz[1]), 1)
-            tasks += [Task(lesson.stem, q.entry, f"question {k} of the quiz") for k, q in own]
+            tasks += [
+                Task(lesson.stem, q.entry, tr("question {k} of the quiz", k=k)) for k, q in own
+            ]
     return tasks
 
 
@@ -91,7 +102,7 @@ def _tally(tasks: list[Task], kind: str, done: list[str]) -> str:
     results = [task.entry in done for task in tasks if task.kind == kind]
     if not results:
         return ""
-    return "passed" if all(results) else f"{sum(results)}/{len(results)}"
+    return tr("passed") if all(results) else f"{sum(results)}/{len(results)}"
 
 
 def _row(name: str, cells: list[str], width: int) -> str:

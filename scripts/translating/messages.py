@@ -129,6 +129,7 @@ def _unmarked(folder: str, path: Path) -> Iterator[str]:
                 yield from [*problem.slips, problem.lesson]
                 yield from COMMENT.findall(getsource(problem.answer))
     if path == PACKAGE / "commands" / "main.py":
+        yield from (job for _, job in SUBCOMMANDS.values())
         for function in ["main:start", *(function for function, _ in SUBCOMMANDS.values())]:
             yield getdoc(resolve_name(f"course_utils.commands.{function}")) or ""
 

@@ -13,6 +13,7 @@ from course_utils.commands.arguments import CommandError
 from course_utils.commands.homework.assignment import Assignment
 from course_utils.commands.homework.students import Student
 from course_utils.files import write_atomically
+from course_utils.language import tr
 
 FORMAT = 1
 DEFAULT_FOLDER = "svm-homework"
@@ -43,7 +44,7 @@ def read_secret(folder: Path) -> bytes:
     secret = file.read_bytes().strip()
     if len(secret) < 32:
         raise CommandError(
-            f"{file} is damaged. Restore it, or delete it: issued copies stay valid."
+            tr("{file} is damaged. Restore it, or delete it: issued copies stay valid.", file=file)
         )
     return secret
 
@@ -63,10 +64,14 @@ class Archive:
         try:
             stored = json.loads(file.read_bytes())
             if stored.pop("format") > FORMAT:
-                raise CommandError(f"{file} was made by a later release. Update the course.")
+                raise CommandError(
+                    tr("{file} was made by a later release. Update the course.", file=file)
+                )
             return Copy(**stored | {"student": Student(**stored["student"])})
         except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise CommandError(f"{file} is damaged. Restore it from your backup.") from error
+            raise CommandError(
+                tr("{file} is damaged. Restore it from your backup.", file=file)
+            ) from error
 
     def copies(self) -> list[Copy]:
         return sorted(map(self.read, self.ids()), key=lambda copy: copy.file)
@@ -81,7 +86,9 @@ class Archive:
         try:
             given, hidden = assignment.key.draw(int(digest("seed"), 16))
         except Exception as error:
-            raise CommandError(f"{assignment.name} cannot draw its data: {error!r}.") from error
+            raise CommandError(
+                tr("{name} cannot draw its data: {error!r}.", name=assignment.name, error=error)
+            ) from error
         copy = Copy(f"svm-copy-{digest('id')[:20]}", student, file, given, hidden)
         stored = {"format": FORMAT, **vars(copy), "student": asdict(student)}
         write_atomically(self.files / f"{copy.id}.json", json.dumps(stored).encode())

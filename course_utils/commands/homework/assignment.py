@@ -9,15 +9,17 @@ import nbformat
 
 from course_utils.checking.key import Key
 from course_utils.commands.arguments import CommandError
-from course_utils.commands.contents import tags
+from course_utils.commands.contents import read_file, tags
 from course_utils.commands.notebooks import read_notebook, title
 from course_utils.course import lessons_folder
+from course_utils.language import current_language, speaking, tr
+from course_utils.translation import language_of, selecting
 
 DATA_CELL = """\
-# Your own data: run this cell, and do not edit it.
+# {comment}
 from course_utils.checking.answers import open_copy
 
-answers, data = open_copy({!r})"""
+answers, data = open_copy({packed!r})"""
 
 
 def find_source(name: str, course: Path | None) -> Path:
@@ -29,10 +31,15 @@ def find_source(name: str, course: Path | None) -> Path:
     for source in sources:
         if name in (source.name, source.stem, *source.stem.split("_", 1)):
             return source
-    names = ", ".join(source.stem for source in sources) or "none"
+    names = ", ".join(source.stem for source in sources) or tr("none")
     raise CommandError(
-        f"there is no assignment {name!r}. Give the path of a notebook, or the number or name of "
-        f"one in {folder} ({names})."
+        tr(
+            "there is no assignment {name!r}. Give the path of a notebook, or the number "
+            "or name of one in {folder} ({names}).",
+            name=name,
+            folder=folder,
+            names=names,
+        )
     )
 
 
@@ -40,7 +47,10 @@ class Assignment:
     """A source notebook. Loading it runs its cells tagged `key`, so it is never a student's."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self.notebook = path, read_notebook(path)
+        course = path.parent.parent.parent
+        self.path, self.content = path, read_file(course, path.relative_to(course).as_posix())
+        self.notebook = read_notebook(path, content=self.content)
+        self.language = language_of(self.content)
         self.name, self.title = path.stem, title(self.notebook) or path.stem
         names: dict[str, Any] = {"__name__": "key"}
         for number, cell in enumerate(self.notebook.cells, 1):
@@ -48,18 +58,36 @@ class Assignment:
                 continue
             if "key" in tags(cell):
                 try:
-                    exec(cell.source, names)
+                    with speaking(current_language()):  # The cell may select its own.
+                        exec(cell.source, names)
                 except Exception as error:
-                    raise CommandError(f"cell {number} of {path} fails: {error!r}.") from error
+                    raise CommandError(
+                        tr(
+                            "cell {number} of {path} fails: {error!r}.",
+                            number=number,
+                            path=path,
+                            error=error,
+                        )
+                    ) from error
             elif not tags(cell) & {"solution", "data"} and re.search(
                 r"\bkey\.(question|\w+_example)\(", cell.source
             ):
-                raise CommandError(f"students would see cell {number} of {path}: tag it `key`.")
+                raise CommandError(
+                    tr(
+                        "students would see cell {number} of {path}: tag it `key`.",
+                        number=number,
+                        path=path,
+                    )
+                )
         data_cells = sum("data" in tags(cell) for cell in self.notebook.cells)
         if not isinstance(names.get("key"), Key) or not names["key"].questions or data_cells != 1:
             raise CommandError(
-                f"{path} is not the source of an assignment. It needs cells tagged `key`, which "
-                "define `key` and its questions, and one cell tagged `data`: see docs/homework.md."
+                tr(
+                    "{path} is not the source of an assignment. It needs cells tagged `key`, "
+                    "which define `key` and its questions, and one cell tagged `data`: see "
+                    "docs/homework.md.",
+                    path=path,
+                )
             )
         self.key: Key = names["key"]
 
@@ -71,9 +99,16 @@ class Assignment:
                 cell.update(outputs=[], execution_count=None)
             if "data" in tags(cell):
                 literal = re.sub(r"[^\w ]|_", lambda match: f"&#{ord(match[0])};", name)
-                owner = f"This copy belongs to **{literal}**. The folded cell below holds its data."
+                with speaking(self.language):
+                    owner = tr(
+                        "This copy belongs to **{name}**. The folded cell below holds its data.",
+                        name=literal,
+                    )
+                    comment = tr("Your own data: run this cell, and do not edit it.")
                 cells.append(nbformat.v4.new_markdown_cell(owner, id="owner"))
-                cell.source = DATA_CELL.format(packed)
+                cell.source = selecting(
+                    self.language, DATA_CELL.format(comment=comment, packed=packed)
+                )
                 cell.metadata = {"jupyter": {"source_hidden": True}, "editable": False}
             if not tags(cell) & {"key", "solution"}:
                 cells.append(cell)

@@ -14,10 +14,11 @@ from course_utils.commands.homework.archive import Archive, Copy, read_secret
 from course_utils.commands.homework.assignment import Assignment, find_source
 from course_utils.commands.homework.moodle import write_upload
 from course_utils.commands.homework.students import Student, read_class
-from course_utils.commands.lessons import read_record
+from course_utils.commands.lessons import choose_language, read_record
 from course_utils.console import say
 from course_utils.course import lessons_folder, student_folder
 from course_utils.files import write_atomically
+from course_utils.language import tr
 from course_utils.progress import progress
 
 
@@ -25,24 +26,31 @@ def homework(words: Sequence[str]) -> None:
     """Write a notebook for each student of a class, with that student's own data.
     Run it again to add late students: the copies already issued never change."""
     parser = arguments.parser_for("homework", homework)
-    parser.add_argument("assignment", metavar="ASSIGNMENT", help="1 to 4, a name, or a notebook")
+    parser.add_argument(
+        "assignment", metavar="ASSIGNMENT", help=tr("1 to 4, a name, or a notebook")
+    )
     parser.add_argument("students", nargs="?", type=arguments.path, metavar="CLASS_LIST")
-    parser.add_argument("--practice", action="store_true", help="draw one copy, for yourself")
+    parser.add_argument("--practice", action="store_true", help=tr("draw one copy, for yourself"))
     parser.add_argument(
         "--folder",
         type=arguments.path,
-        help=f"default: {archives.DEFAULT_FOLDER}, or for practice your folder of lessons",
+        help=tr(
+            "default: {folder}, or for practice your folder of lessons",
+            folder=archives.DEFAULT_FOLDER,
+        ),
     )
     arguments.add_course(parser)
     options = parser.parse_intermixed_args(words)
     if options.practice == bool(options.students):
-        parser.error("give either a class list or --practice.")
+        parser.error(tr("give either a class list or --practice."))
+    choose_language(options.lang, options.course)
     source = find_source(options.assignment, options.course)
     try:
         if options.practice:
             lessons = Path(arguments.DEFAULT_FOLDER).resolve()
             usual = student_folder() or (lessons if lessons.is_dir() else Path.cwd())
             folder = options.folder or usual
+            choose_language(options.lang, options.course, folder)
             _keep_private(folder, [], options.course)
             _practise(source, folder)
         else:
@@ -50,7 +58,9 @@ def homework(words: Sequence[str]) -> None:
             _keep_private(folder, [source, options.students], options.course)
             _issue(source, read_class(options.students), folder)
     except OSError as error:
-        raise CommandError(f"cannot use {error.filename}: {error.strerror}.") from error
+        raise CommandError(
+            tr("cannot use {file}: {reason}.", file=error.filename, reason=error.strerror)
+        ) from error
 
 
 def _keep_private(folder: Path, files: list[Path], named: Path | None) -> None:
@@ -60,11 +70,12 @@ def _keep_private(folder: Path, files: list[Path], named: Path | None) -> None:
             is_course = course in (named, lessons_folder()) or read_record(course).course == "."
             shared = map(course.joinpath, course_files(course)) if is_course else ()
             if (is_course and place == folder) or place in shared:
-                advice = "Name a --folder" if place == folder else "Move it"
-                raise CommandError(
-                    f"{place} is among the lessons, which students receive. "
-                    f"{advice} outside {course}."
-                )
+                fault = tr("{place} is among the lessons, which students receive.", place=place)
+                if place == folder:
+                    advice = tr("Name a --folder outside {course}.", course=course)
+                else:
+                    advice = tr("Move it outside {course}.", course=course)
+                raise CommandError(f"{fault} {advice}")
 
 
 def _issue(source: Path, students: list[Student], folder: Path) -> None:
@@ -75,7 +86,7 @@ def _issue(source: Path, students: list[Student], folder: Path) -> None:
     names = {copy.file for copy in earlier}
     out, uploads = archive.folder / "hand-out", {}
     out.mkdir(exist_ok=True)
-    for student in progress(students, "Writing"):
+    for student in progress(students, tr("Writing")):
         copy = known.get(student)
         if copy is None:
             name = _free_name(f"{assignment.name}_{student.slug}", names.__contains__)
@@ -86,13 +97,20 @@ def _issue(source: Path, students: list[Student], folder: Path) -> None:
         if student.participant:
             uploads[student.name, student.participant] = out / copy.file
     shown = ", ".join(student.name for student in students[:3]) + ", …" * (len(students) > 3)
-    say(f"{assignment.title}, for {shown}")
-    say(f"Copies: {len(students) - len(known)} new, {len(known)} already issued. Hand out: {out}")
+    say(tr("{title}, for {shown}", title=assignment.title, shown=shown))
+    say(
+        tr(
+            "Copies: {new} new, {known} already issued. Hand out: {out}",
+            new=len(students) - len(known),
+            known=len(known),
+            out=out,
+        )
+    )
     if uploads:
         write_upload(archive.folder / "hand-out-for-moodle.zip", uploads)
     if absent := len(earlier) - len(known):
-        say(f"Copies kept for students who are not on this list: {absent}.")
-    say(f"Keep the rest of {folder} private, and back it up: marking needs it.")
+        say(tr("Copies kept for students who are not on this list: {absent}.", absent=absent))
+    say(tr("Keep the rest of {folder} private, and back it up: marking needs it.", folder=folder))
 
 
 def _practise(source: Path, folder: Path) -> None:
@@ -100,9 +118,14 @@ def _practise(source: Path, folder: Path) -> None:
     assignment = _freeze(Assignment(source), archive)
     folder.mkdir(parents=True, exist_ok=True)
     name = _free_name(f"practice_{assignment.name}", lambda name: (folder / name).exists())
-    copy = archive.add(assignment, Student("you"), name, secrets.token_bytes(32))
+    copy = archive.add(assignment, Student(tr("you")), name, secrets.token_bytes(32))
     write_atomically(folder / name, _notebook(assignment, copy))
-    say(f"Open {folder / name}, answer its questions and save it. To have it marked, run:")
+    say(
+        tr(
+            "Open {file}, answer its questions and save it. To have it marked, run:",
+            file=folder / name,
+        )
+    )
     say(f"    {command_line('mark', str(folder / name))}")
 
 
@@ -110,13 +133,24 @@ def _freeze(current: Assignment, archive: Archive) -> Assignment:
     """The edition that the first copy came from, which every later student receives too."""
     if not archive.ids():
         archive.files.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_atomically(archive.source, current.path.read_bytes())
+        write_atomically(archive.source, current.content)
         return current
     frozen = Assignment(archive.source)
-    if [c.source for c in frozen.notebook.cells] != [c.source for c in current.notebook.cells]:
+    if frozen.language != current.language:
         say(
-            f"{current.path} has changed since it was issued, and the archived edition is used. "
-            "To issue the new one, name another --folder."
+            tr(
+                "The copies stay in the language of the first ones, {code}. "
+                "To issue them in another, name another --folder.",
+                code=frozen.language,
+            )
+        )
+    elif [c.source for c in frozen.notebook.cells] != [c.source for c in current.notebook.cells]:
+        say(
+            tr(
+                "{file} has changed since it was issued, and the archived edition is used. "
+                "To issue the new one, name another --folder.",
+                file=current.path,
+            )
         )
     return frozen
 
@@ -127,8 +161,12 @@ def _recognise(students: list[Student], earlier: list[Copy]) -> dict[Student, Co
     for student, copy in pairs:
         if sum(s is student or c is copy for s, c in pairs) > 1:
             raise CommandError(
-                f"it is unclear who received {copy.file}, since several students resemble "
-                f"{student.name}. Use the columns of the first list, and tell namesakes apart."
+                tr(
+                    "it is unclear who received {file}, since several students resemble {name}. "
+                    "Use the columns of the first list, and tell namesakes apart.",
+                    file=copy.file,
+                    name=student.name,
+                )
             )
     return dict(pairs)
 

@@ -15,6 +15,7 @@ from course_utils.commands.homework.moodle import sender_of, write_upload
 from course_utils.commands.homework.submissions import Submission, read_submissions
 from course_utils.console import say
 from course_utils.files import write_atomically
+from course_utils.language import tr, use_language
 from course_utils.progress import progress
 
 
@@ -23,42 +24,55 @@ def mark(words: Sequence[str]) -> None:
     No student's code is run. Each run writes to a new folder, and overwrites nothing."""
     parser = arguments.parser_for("mark", mark)
     parser.add_argument(
-        "place", type=arguments.path, metavar="SUBMISSIONS", help="a folder, a zip or a notebook"
+        "place",
+        type=arguments.path,
+        metavar="SUBMISSIONS",
+        help=tr("a folder, a zip or a notebook"),
     )
     parser.add_argument(
         "--folder",
         type=arguments.path,
         default=archives.DEFAULT_FOLDER,
-        help="the folder that `svm-course homework` wrote; default: %(default)s",
+        help=tr("the folder that `svm-course homework` wrote; default: %(default)s"),
     )
     options = parser.parse_args(words)
     try:
-        _mark(options.place, options.folder)
+        _mark(options.place, options.folder, options.lang)
     except OSError as error:
-        raise CommandError(f"cannot use {error.filename}: {error.strerror}.") from error
+        raise CommandError(
+            tr("cannot use {file}: {reason}.", file=error.filename, reason=error.strerror)
+        ) from error
 
 
-def _mark(place: Path, folder: Path) -> None:
+def _mark(place: Path, folder: Path, language: str | None) -> None:
     issued = [Archive(path.parent) for path in sorted(folder.glob("*/archive"))]
     # An archive's key is run, so nothing that was handed in may be taken for one.
     if place.is_relative_to(folder) and any(a.files.is_relative_to(place) for a in issued):
         raise CommandError(
-            f"{place} mixes submissions with an archive of what was issued. "
-            f"Move the submissions to a folder outside {folder}."
+            tr(
+                "{place} mixes submissions with an archive of what was issued. Move the "
+                "submissions to a folder outside {folder}.",
+                place=place,
+                folder=folder,
+            )
         )
     files = read_submissions(place, ignore=folder)
     practice = [Archive(path.parent) for path in archives.practice_folder().glob("*/*/archive")]
     if archive := _most_used(issued, files):
-        _mark_class(archive, files)
+        _mark_class(_open(archive, language), archive, files)
     elif len(files) == 1 and (archive := _most_used(practice, files)):
-        _mark_practice(archive, files[0])
+        _mark_practice(_open(archive, language), archive, files[0])
     elif len(files) == 1 and files[0].fault:
-        raise CommandError(f"{files[0].path} {files[0].fault}.")
+        raise CommandError(files[0].why)
     else:
         raise CommandError(
-            f"{place} holds no copy that was issued from {folder}. Name the folder that "
-            "`svm-course homework` wrote, with --folder. For a practice copy, name the notebook "
-            "itself, on the computer that drew it."
+            tr(
+                "{place} holds no copy that was issued from {folder}. Name the folder that "
+                "`svm-course homework` wrote, with --folder. For a practice copy, name the "
+                "notebook itself, on the computer that drew it.",
+                place=place,
+                folder=folder,
+            )
         )
 
 
@@ -69,12 +83,19 @@ def _most_used(candidates: list[Archive], files: list[Submission]) -> Archive | 
     return max(filter(uses.get, uses), key=uses.__getitem__, default=None)
 
 
-def _mark_class(archive: Archive, files: list[Submission]) -> None:
-    assignment, outcomes = Assignment(archive.source), match(files, archive.copies())
+def _open(archive: Archive, language: str | None) -> Assignment:
+    """The assignment, whose language the feedback takes unless another was asked for."""
+    assignment = Assignment(archive.source)
+    use_language(language or assignment.language)
+    return assignment
+
+
+def _mark_class(assignment: Assignment, archive: Archive, files: list[Submission]) -> None:
+    outcomes = match(files, archive.copies())
     folders = (archive.folder / f"marked-{run}" for run in count(1))
     out, uploads = next(folder for folder in folders if not folder.exists()), {}
     (out / "feedback").mkdir(parents=True)
-    for outcome in progress(outcomes, "Marking"):
+    for outcome in progress(outcomes, tr("Marking")):
         mark_outcome(outcome, assignment.key)
         if copy := outcome.copy:
             page = out / "feedback" / Path(copy.file).with_suffix(".html")
@@ -85,22 +106,42 @@ def _mark_class(archive: Archive, files: list[Submission]) -> None:
     write_atomically(out / "marks.csv", report.marks_table(assignment, outcomes))
     marked = sum(outcome.total is not None for outcome in outcomes)
     flagged = [outcome for outcome in outcomes if outcome.flags]
-    say(f"{assignment.title}: {marked} of {len(archive.ids())} marked, {len(flagged)} to look at.")
+    say(
+        tr(
+            "{title}: {marked} of {issued} marked, {flagged} to look at.",
+            title=assignment.title,
+            marked=marked,
+            issued=len(archive.ids()),
+            flagged=len(flagged),
+        )
+    )
     for outcome in flagged[:20]:
         who = outcome.copy.student.name if outcome.copy else outcome.files[0].path
         say(f"  {who!r}: {', '.join(dict(outcome.flags))}")
     if flagged[20:]:
-        say(f"  and {len(flagged) - 20} more.")
-    say(f"The marks and all the flags: {out / 'marks.csv'}\nThe feedback: {out / 'feedback'}")
+        say("  " + tr("and {count} more.", count=len(flagged) - 20))
+    say(
+        tr(
+            "The marks and all the flags: {marks}\nThe feedback: {feedback}",
+            marks=out / "marks.csv",
+            feedback=out / "feedback",
+        )
+    )
     if uploads:
         write_upload(out / "feedback-for-moodle.zip", uploads)
 
 
-def _mark_practice(archive: Archive, file: Submission) -> None:
-    assignment, outcome = Assignment(archive.source), Outcome(archive.copies()[0], [file])
+def _mark_practice(assignment: Assignment, archive: Archive, file: Submission) -> None:
+    outcome = Outcome(archive.copies()[0], [file])
     mark_outcome(outcome, assignment.key)
     for name, marks, feedback, _ in report.feedback_rows(assignment, outcome):
-        say(f"{name}: {marks}. {feedback}")
+        say(tr("{name}: {marks}. {feedback}", name=name, marks=marks, feedback=feedback))
     for _, note in outcome.flags:
         say(note)
-    say(f"{assignment.title}: {report.total_line(assignment, outcome)}.")
+    say(
+        tr(
+            "{title}: {total}.",
+            title=assignment.title,
+            total=report.total_line(assignment, outcome),
+        )
+    )

@@ -7,6 +7,7 @@ from course_utils.commands.homework.archive import Copy
 from course_utils.commands.homework.moodle import sender_of
 from course_utils.commands.homework.students import words
 from course_utils.commands.homework.submissions import Submission
+from course_utils.language import tr
 
 
 @dataclass
@@ -35,20 +36,27 @@ def match(submissions: list[Submission], copies: list[Copy]) -> list[Outcome]:
         agreed = [copy for copy in named if copy.id in file.copies]
         candidates = agreed or (named if len(named) == 1 else inside)
         if len(candidates) != 1:
-            reason = file.fault or "is not one student's copy of this assignment"
-            strays.append(Outcome(None, [file], flags=[("unknown", f"{file.path} {reason}.")]))
+            note = tr("{path} is not one student's copy of this assignment.", path=file.path)
+            strays.append(Outcome(None, [file], flags=[("unknown", file.why or note)]))
             continue
         owner = candidates[0]
         outcomes[owner.id].files.append(file)
         sender = sender_of(file.path)
         for other in inside:
             if other is not owner:
-                note = f"{file.path} holds the data or the answers of {other.student.name}."
+                note = tr(
+                    "{path} holds the data or the answers of {name}.",
+                    path=file.path,
+                    name=other.student.name,
+                )
                 outcomes[owner.id].flags.append(("someone else's", note))
-                note = f"This student's copy also appears in {file.path}."
+                note = tr("This student's copy also appears in {path}.", path=file.path)
                 outcomes[other.id].flags.append(("shared", note))
         if len(named) != 1 and not agreed and sender and words(sender[0]) != ["participant"]:
-            note = f"It was uploaded by {sender[0]}, who is not this student on the class list."
+            note = tr(
+                "It was uploaded by {name}, who is not this student on the class list.",
+                name=sender[0],
+            )
             outcomes[owner.id].flags.append(("other sender", note))
     return [*outcomes.values(), *strays]
 
@@ -72,28 +80,34 @@ def mark_outcome(outcome: Outcome, key: Key) -> None:
     if copy is None:
         return
     if not outcome.files:
-        flags.append(("missing", "No notebook was found."))
+        flags.append(("missing", tr("No notebook was found.")))
     own = [file for file in outcome.files if not file.fault and copy.id in file.copies]
     for file in outcome.files:
         is_extra = own and not file.path.lower().endswith(".ipynb")  # A report, for example.
         if file.fault and not is_extra:
-            flags.append(("unreadable", f"{file.path} {file.fault}."))
+            flags.append(("unreadable", file.why))
         elif not file.fault and copy.id not in file.copies:
-            flags.append(("wrong notebook", f"{file.path} is not this student's copy."))
+            flags.append(
+                ("wrong notebook", tr("{path} is not this student's copy.", path=file.path))
+            )
     if not own:
         return
     best = outcome.marked = max(own, key=lambda file: file.latest(copy.id))
     if len(own) > 1:
         paths = ", ".join(file.path for file in own)
-        flags.append(("duplicate", f"Of {paths}, the one with the latest answer was marked."))
+        flags.append(
+            ("duplicate", tr("Of {paths}, the one with the latest answer was marked.", paths=paths))
+        )
     values = best.values(copy.id)
     if not values.keys() & key.questions.keys():
         flags.append(
-            ("unsaved", "It holds no answer: it was not saved, or its outputs were cleared.")
+            ("unsaved", tr("It holds no answer: it was not saved, or its outputs were cleared."))
         )
         return
     outcome.results = key.mark(values, copy.given | copy.hidden)
     if absent := [name for name in key.questions if name not in values]:
-        flags.append(("incomplete", f"No answer was saved for {', '.join(absent)}."))
+        flags.append(
+            ("incomplete", tr("No answer was saved for {names}.", names=", ".join(absent)))
+        )
     if failed := [name for name, result in outcome.results.items() if result.marks is None]:
-        flags.append(("key failed", f"The key could not mark {', '.join(failed)}."))
+        flags.append(("key failed", tr("The key could not mark {names}.", names=", ".join(failed))))

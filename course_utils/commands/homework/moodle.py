@@ -9,6 +9,7 @@ from pathlib import Path
 from course_utils.commands.homework.students import words
 from course_utils.console import say
 from course_utils.files import write_atomically
+from course_utils.language import tr
 
 Sender = tuple[str, str]  # A full name, and a participant's number.
 
@@ -27,4 +28,4 @@ def write_upload(target: Path, files: Mapping[Sender, Path]) -> None:
             folder = f"{' '.join(words(name))}_{number}_assignsubmission_file"
             upload.write(file, f"{folder}/{file.name}")
     write_atomically(target, content.getvalue())
-    say(f'For Moodle\'s "Upload multiple feedback files in a zip": {target}')
+    say(tr('For Moodle\'s "Upload multiple feedback files in a zip": {target}', target=target))

@@ -8,9 +8,10 @@ from html import escape
 from course_utils.commands.homework.assignment import Assignment
 from course_utils.commands.homework.matching import Outcome
 from course_utils.commands.homework.students import Student
+from course_utils.language import current_language, tr
 
 PAGE = """<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<html lang="{language}"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>{title}</title>
 <style>
 body {{ font: 1rem/1.5 system-ui, sans-serif; max-width: 52rem; margin: auto; padding: 1rem }}
@@ -21,7 +22,7 @@ td {{ white-space: pre-line }}
 .lost {{ background: #fff4e5 }}
 </style>
 <h1>{title}</h1>
-<p>{name}: <strong>{total}</strong></p>
+<p>{result}</p>
 {notes}
 {table}
 </html>
@@ -58,7 +59,9 @@ def _as_text(cell: str) -> str:
 
 def total_line(assignment: Assignment, outcome: Outcome) -> str:
     out_of = sum(question.marks for question in assignment.key.questions.values())
-    return "not marked" if outcome.total is None else f"{outcome.total:g} out of {out_of:g}"
+    if outcome.total is None:
+        return tr("not marked")
+    return tr("{total:g} out of {most:g}", total=outcome.total, most=out_of)
 
 
 def feedback_rows(assignment: Assignment, outcome: Outcome) -> list[tuple[str, str, str, bool]]:
@@ -73,15 +76,17 @@ def feedback_rows(assignment: Assignment, outcome: Outcome) -> list[tuple[str, s
 def feedback_page(assignment: Assignment, student: Student, outcome: Outcome) -> bytes:
     notes = [note for kind, note in outcome.flags if kind in TOLD]
     if outcome.total is None:
-        notes.append("This is not a mark of zero. Please contact your instructor.")
+        notes.append(tr("This is not a mark of zero. Please contact your instructor."))
     table = ""
     for name, marks, feedback, lost in feedback_rows(assignment, outcome):
         cells = f"<th>{escape(name)}<td>{marks}<td>{escape(feedback)}"
         table += f'<tr class="lost">{cells}</tr>' if lost else f"<tr>{cells}</tr>"
+    total = f"<strong>{total_line(assignment, outcome)}</strong>"
+    headings = "<th>".join([tr("Question"), tr("Marks"), tr("Feedback")])
     return PAGE.format(
+        language=current_language(),
         title=escape(assignment.title),
-        name=escape(student.name),
-        total=total_line(assignment, outcome),
+        result=tr("{name}: {total}", name=escape(student.name), total=total),
         notes="".join(f"<p>{escape(note)}</p>" for note in notes),
-        table=table and f"<table><tr><th>Question<th>Marks<th>Feedback</tr>{table}</table>",
+        table=table and f"<table><tr><th>{headings}</tr>{table}</table>",
     ).encode()

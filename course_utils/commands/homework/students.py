@@ -11,6 +11,7 @@ from course_utils.datasets.tables.cells import ALWAYS_MISSING, TableError
 from course_utils.datasets.tables.summaries import TOTAL
 from course_utils.datasets.tables.text import decode, read_text
 from course_utils.datasets.tables.workbook import read_workbook, unpacked_size
+from course_utils.language import tr
 
 MOST_BYTES, MOST_STUDENTS = 5_000_000, 2000
 HEADINGS = {  # Matched against a heading's words, joined. An earlier column wins.
@@ -61,11 +62,15 @@ def read_class(path: Path) -> list[Student]:
     try:
         students = _students(_rows(path))
     except OSError as error:
-        raise CommandError(f"cannot read the class list {path}: {error.strerror}.") from error
+        raise CommandError(
+            tr("cannot read the class list {path}: {reason}.", path=path, reason=error.strerror)
+        ) from error
     except TableError as error:
         # The readers' later sentences may name options that only read_table has.
         reason = re.sub(r"(\. Choose one|, or name (its|the right)).*", ".", str(error))
-        raise CommandError(f"cannot read the class list {path}. {reason}") from error
+        raise CommandError(
+            tr("cannot read the class list {path}. {reason}", path=path, reason=reason)
+        ) from error
     return students
 
 
@@ -75,7 +80,7 @@ def _rows(path: Path) -> dict[int, list[str]]:
         content = file.read(MOST_BYTES + 1)
     is_workbook = content.startswith(b"PK\x03\x04")
     if len(content) > MOST_BYTES or (is_workbook and unpacked_size(content) > MOST_BYTES):
-        raise TableError("It is larger than 5 MB. Keep only the names and the identifiers.")
+        raise TableError(tr("It is larger than 5 MB. Keep only the names and the identifiers."))
     if is_workbook:
         sheet = read_workbook(content, sheet=None, notes=[])
     else:
@@ -103,37 +108,61 @@ def _students(rows: dict[int, list[str]]) -> list[Student]:
     columns = _columns(header)
     if not columns and 2 * sum(len(list(filter(None, c))) > 1 for c in rows.values()) > len(rows):
         raise TableError(
-            "No row names the columns. Add headings such as First name, Last name, ID number and "
-            "Email, or keep one name on each line."
+            tr(
+                "No row names the columns. Add headings such as First name, Last name, ID "
+                "number and Email, or keep one name on each line."
+            )
         )
     body = {n: c for n, c in rows.items() if not columns or (n > top and c != header)}
     if len(body) > MOST_STUDENTS:
-        raise TableError(f"It has more than {MOST_STUDENTS} rows. Split the class.")
+        raise TableError(tr("It has more than {most} rows. Split the class.", most=MOST_STUDENTS))
     students: dict[int, Student] = {}
     for number, cells in body.items():
         filled = list(filter(None, cells))
         is_footnote = len(filled) == 1 < len(columns) and number - 1 not in rows and students
         is_total = TOTAL.fullmatch(re.sub(r"[\s\d]+$", "", filled[0]))
         if is_total or filled[0].startswith("# ") or (is_footnote and len(filled[0].split()) > 2):
-            say(f"Skipped row {number}, which names no student: {' '.join(filled)}")
+            say(
+                tr(
+                    "Skipped row {number}, which names no student: {row}",
+                    number=number,
+                    row=" ".join(filled),
+                )
+            )
             continue
         if not columns or len(header) == 1:
             cells = [" ".join(filled)]
         elif any(cells[len(header) :]):
-            raise TableError(f"Row {number} has more cells than there are headings. Correct it.")
+            raise TableError(
+                tr(
+                    "Row {number} has more cells than there are headings. Correct it.",
+                    number=number,
+                )
+            )
         student = _student(cells, columns or {"name": 0})
         if not student.name:
-            raise TableError(f"Row {number} has no name and no identifier. Complete or delete it.")
+            raise TableError(
+                tr(
+                    "Row {number} has no name and no identifier. Complete or delete it.",
+                    number=number,
+                )
+            )
         twin = next((n for n, other in students.items() if other.is_same(student)), None)
         if twin is None:
             students[number] = student
         elif students[twin] != student or student == Student(student.name):
             raise TableError(
-                f"Rows {twin} and {number} ({student.name}) cannot be told apart. Delete one, or "
-                "give each student a different ID number and Email, in columns with these headings."
+                tr(
+                    "Rows {twin} and {number} ({name}) cannot be told apart. Delete one, or give "
+                    "each student a different ID number and Email, in columns with these "
+                    "headings.",
+                    twin=twin,
+                    number=number,
+                    name=student.name,
+                )
             )
     if not students:
-        raise TableError("It names no student. Check that it was saved.")
+        raise TableError(tr("It names no student. Check that it was saved."))
     return list(students.values())
 
 
@@ -145,7 +174,9 @@ def _student(cells: list[str], columns: dict[str, int]) -> Student:
     moodle = re.fullmatch(r"Participant ?(\d+)", cell["login"])
     number = cell["id"] or ("" if moodle else cell["login"])
     if re.fullmatch(r"\d[.,]\d+E\+\d+", number, re.IGNORECASE):
-        raise TableError(f"A spreadsheet has rounded the ID {number}. Export the list again.")
+        raise TableError(
+            tr("A spreadsheet has rounded the ID {number}. Export the list again.", number=number)
+        )
     # "Name" is the part that the other columns lack, unless it is the whole name.
     first, last = cell["first"] or cell["name"], cell["last"] or cell["name"]
     is_whole = all(f" {part} " in f" {cell['name']} " for part in (first, last))

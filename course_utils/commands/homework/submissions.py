@@ -12,6 +12,7 @@ from typing import IO, Any
 from course_utils.checking.answers import FORMAT, MIME
 from course_utils.commands.arguments import CommandError
 from course_utils.commands.homework.archive import COPY_ID
+from course_utils.language import later, tr
 from course_utils.progress import progress
 
 MOST_FILES, MOST_MB_EACH, MOST_MB = 5000, 20, 2000
@@ -24,9 +25,13 @@ Entry = tuple[str, int, Callable[[], IO[Any]]]  # A file's name, its size, and h
 @dataclass
 class Submission:
     path: str
-    fault: str = ""  # Why it cannot be read.
+    fault: str = ""  # Why it cannot be read: a message for `why`.
     copies: set[str] = field(default_factory=set)  # The id of each copy that it mentions.
     answers: dict[str, dict[str, tuple[float, object]]] = field(default_factory=dict)
+
+    @property
+    def why(self) -> str:
+        return tr(self.fault, path=self.path, most=MOST_MB_EACH)
 
     def values(self, copy: str) -> dict[str, object]:
         return {name: value for name, (_, value) in self.answers.get(copy, {}).items()}
@@ -42,12 +47,16 @@ def read_submissions(place: Path, *, ignore: Path) -> list[Submission]:
         try:
             packed = zipfile.ZipFile(place)
         except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
-            raise CommandError(f"{place} is not a readable zip. Download it again.") from error
+            raise CommandError(
+                tr("{place} is not a readable zip. Download it again.", place=place)
+            ) from error
         with packed:
             members = (member for member in packed.infolist() if not member.is_dir())
             return _read_all((m.filename, m.file_size, partial(_open, packed, m)) for m in members)
     if not place.exists():
-        raise CommandError(f"there is no {place}. Name a folder, a zip or a notebook.")
+        raise CommandError(
+            tr("there is no {place}. Name a folder, a zip or a notebook.", place=place)
+        )
     root, files = (place, place.rglob("*")) if place.is_dir() else (place.parent, iter([place]))
     return _read_all(
         (file.relative_to(root).as_posix(), file.stat().st_size, partial(file.open, "rb"))
@@ -70,26 +79,32 @@ def _read_all(entries: Iterator[Entry]) -> list[Submission]:
             size += entry[1] if entry[1] <= MOST_MB_EACH * 1e6 else 0  # A larger one is not read.
         if len(kept) > MOST_FILES or size > MOST_MB * 1e6:
             raise CommandError(
-                f"there are more than {MOST_FILES} files, or {MOST_MB} MB once unpacked. "
-                "Name a folder or a zip that holds only the notebooks."
+                tr(
+                    "there are more than {files} files, or {size} MB once unpacked. Name a "
+                    "folder or a zip that holds only the notebooks.",
+                    files=MOST_FILES,
+                    size=MOST_MB,
+                )
             )
     kept.sort(key=lambda entry: entry[0])
-    return [_read(*entry) for entry in progress(kept, "Reading")]
+    return [_read(*entry) for entry in progress(kept, tr("Reading"))]
 
 
 def _read(name: str, size: int, opener: Callable[[], IO[bytes]]) -> Submission:
     found = Submission(name.replace("\\", "/").encode(errors="replace").decode())
     if size > MOST_MB_EACH * 1e6:
-        found.fault = f"is larger than {MOST_MB_EACH} MB"
+        found.fault = later("{path} is larger than {most} MB.")
         return found
     try:
         with opener() as file:
             content = file.read(size)
     except Exception:  # zipfile lets through whatever its decoders raise.
-        found.fault = "cannot be opened: it is damaged, locked or packed in an unusual way"
+        found.fault = later(
+            "{path} cannot be opened: it is damaged, locked or packed in an unusual way."
+        )
         return found
     if content.startswith(b"PK\x03\x04"):
-        found.fault = "is a zip or a document: unpack it, and mark the folder"
+        found.fault = later("{path} is a zip or a document: unpack it, and mark the folder.")
         return found
     found.copies = {match.decode() for match in re.findall(COPY_ID.encode(), content)}
     try:
@@ -98,14 +113,19 @@ def _read(name: str, size: int, opener: Callable[[], IO[bytes]]) -> Submission:
                 if MIME in output.get("data", {}):
                     _take(output["data"][MIME], found)
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
-        found.answers, found.fault = {}, found.fault or "is damaged, or is not a notebook"
+        found.answers, found.fault = (
+            {},
+            found.fault or later("{path} is damaged, or is not a notebook."),
+        )
     return found
 
 
 def _take(record: Any, found: Submission) -> None:
     """Keep the latest answer to each question, wherever its cell now stands."""
     if record["format"] != FORMAT:
-        found.fault = "was answered with a later release: update the course, and mark again"
+        found.fault = later(
+            "{path} was answered with a later release: update the course, and mark again."
+        )
         raise ValueError(found.fault)
     found.copies.add(record["copy"])
     kept = found.answers.setdefault(record["copy"], {})

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from html import escape
 from importlib.resources import files as package_files
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from course_utils import playground
 from course_utils.commands.arguments import CommandError, add_course, parser_for, path
 from course_utils.commands.contents import check_shareable
+from course_utils.commands.lessons import choose_language
+from course_utils.commands.running import with_results
 from course_utils.commands.site.folder import fill
 from course_utils.commands.site.links import Links, relative
 from course_utils.commands.site.pages import (
@@ -23,6 +26,7 @@ from course_utils.commands.site.pages import (
 )
 from course_utils.console import say
 from course_utils.course import lessons_folder
+from course_utils.language import tr, trc
 from course_utils.progress import progress
 
 MATHJAX = package_files("mathjax") / "static" / "mathjax"
@@ -33,7 +37,7 @@ TEMPLATES = Environment(
 
 def site(words: Sequence[str]) -> None:
     """Write the course as a static web site, which works offline and prints.
-    It shows the outputs that the notebooks hold, and runs none of their code."""
+    It shows the outputs that the notebooks hold. It runs only those that --lang translates."""
     parser = parser_for("site", site)
     parser.add_argument(
         "out",
@@ -41,50 +45,68 @@ def site(words: Sequence[str]) -> None:
         type=path,
         default="svm-course-site",
         metavar="OUT",
-        help="default: %(default)s",
+        help=tr("default: %(default)s"),
     )
     parser.add_argument(
-        "--solutions", action="store_true", help="include the solutions and the speaker's notes"
+        "--solutions", action="store_true", help=tr("include the solutions and the speaker's notes")
     )
     add_course(parser)
     options = parser.parse_args(words)
+    choose_language(options.lang, options.course)
     course = options.course or lessons_folder()
     if options.out.is_relative_to(course):
         raise CommandError(
-            f"{options.out} is among the lessons, which students receive. "
-            f"Name a folder outside {course}: svm-course site OUT"
+            tr(
+                "{folder} is among the lessons, which students receive. Name a folder "
+                "outside {course}: svm-course site OUT",
+                folder=options.out,
+                course=course,
+            )
         )
     try:
-        files, lost = site_files(course, solutions=options.solutions)
+        check_shareable(course)
+        with with_results(course) as edition:
+            files, lost = site_files(edition, solutions=options.solutions)
         fill(options.out, files)
     except OSError as error:
         raise CommandError(
-            f"cannot use {error.filename}: {error.strerror}. "
-            "Name a course that you can read, and a folder that you can write to."
+            tr(
+                "cannot use {file}: {reason}. Name a course that you can read, and a folder "
+                "that you can write to.",
+                file=error.filename,
+                reason=error.strerror,
+            )
         ) from error
     if lost:
-        say(f"Not in the site, so links to them are plain text: {', '.join(sorted(lost))}.")
-    say(f"The site is written, {'WITH' if options.solutions else 'without'} the solutions.")
-    say(f"Open {options.out / 'index.html'}")
+        say(
+            tr(
+                "Not in the site, so links to them are plain text: {names}.",
+                names=", ".join(sorted(lost)),
+            )
+        )
+    if options.solutions:
+        say(tr("The site is written, WITH the solutions."))
+    else:
+        say(tr("The site is written, without the solutions."))
+    say(tr("Open {file}", file=options.out / "index.html"))
 
 
 def site_files(course: Path, *, solutions: bool) -> tuple[dict[str, bytes], set[str]]:
     """The site's files by name, and the targets of the links that had to be removed."""
-    check_shareable(course)
     lessons = sorted(matching(course, "*.ipynb"), key=lambda file: file.stem != "prerequisites")
     sheets = matching(course, "assessment/*.ipynb")
     sheets.sort(key=lambda file: not file.stem.startswith("sheet"))
-    notebooks = progress([*lessons, *sheets], "Pages")
+    notebooks = progress([*lessons, *sheets], tr("Pages"))
     pages = [notebook_page(file, course, solutions=solutions) for file in notebooks]
     gallery = [(page, figures(file)) for page, file in zip(pages, lessons, strict=False)]
-    overview = make_page("figures/README.md", "figures.html", "reference", "<h1>Figures</h1>")
+    overview = make_page("figures/README.md", "figures.html", "reference", _heading(tr("Figures")))
     play = make_page("notebooks/playground.html", "playground.html", "playground", "")
     pages += [overview, *reference_pages(course), *guide_pages()]
     links = Links([*pages, play], course)
     for page in pages:
         links.mend(page)
 
-    contents = make_page("", "index.html", "contents", "<h1>Support vector machines</h1>")
+    contents = make_page("", "index.html", "contents", _heading(tr("Support vector machines")))
     written = [
         *((name, text.encode()) for name, text in _assets().items()),
         *links.files.items(),
@@ -99,7 +121,13 @@ def site_files(course: Path, *, solutions: bool) -> tuple[dict[str, bytes], set[
         written.append((page.url, html.encode()))
     (commonest, count), *_ = Counter(name.lower() for name, _ in written).most_common()
     if count > 1:
-        raise CommandError(f"two files would both be {commonest}: rename yours in {course}.")
+        raise CommandError(
+            tr(
+                "two files would both be {commonest}: rename yours in {course}.",
+                commonest=commonest,
+                course=course,
+            )
+        )
     return dict(written), links.lost
 
 
@@ -110,6 +138,10 @@ def handouts(lessons: Sequence[Path], *, solutions: bool) -> dict[str, str]:
         Links(pages, file.parent, embed=True).mend(page)
     inside = {**_assets(), "licence": (MATHJAX / "LICENSE").read_text(encoding="utf-8")}
     return {p.url: _render("handout.html", p, inside=inside, solutions=solutions) for p in pages}
+
+
+def _heading(title: str) -> str:
+    return f"<h1>{escape(title)}</h1>"
 
 
 def _assets() -> dict[str, str]:
@@ -123,5 +155,5 @@ def _assets() -> dict[str, str]:
 
 def _render(template: str, page: Page, **context: object) -> str:
     return TEMPLATES.get_template(template).render(
-        page=page, to=lambda url: relative(url, page), **context
+        page=page, tr=tr, trc=trc, to=lambda url: relative(url, page), **context
     )

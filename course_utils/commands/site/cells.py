@@ -15,12 +15,12 @@ from course_utils.commands.arguments import CommandError
 from course_utils.commands.contents import tags
 from course_utils.commands.notebooks import checked_problems
 from course_utils.commands.site.prose import listing, prose
+from course_utils.language import tr
 from course_utils.widgets.output import WIDGET
 
 PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
 QUIZ = re.compile(r"""^Quiz\(["'](\w+)["']\)\s*\Z""", re.MULTILINE)
 SETTINGS = {"kernel": "rbf", "C": 1, "gamma": 1, "degree": 3, "coef0": 0, "dataset": "moons"}
-LIVE_ONLY = '<p class="note">In the notebook, an interactive element appears here.</p>'
 
 
 def notebook_html(notebook: NotebookNode, path: Path, *, solutions: bool) -> str:
@@ -36,7 +36,7 @@ def notebook_html(notebook: NotebookNode, path: Path, *, solutions: bool) -> str
         if cell.cell_type == "raw" or not cell.source.strip() or (is_answer and not solutions):
             continue
         if position in problems:
-            html = prose(f"**Solution**\n\n{problems[position].solution_text()}")
+            html = prose(tr("**Solution**") + f"\n\n{problems[position].solution_text()}")
         elif cell.cell_type == "markdown":
             html = _with_attachments(prose(cell.source), cell)
         elif quiz := QUIZ.search(cell.source):
@@ -91,11 +91,11 @@ def _output(output: NotebookNode, caption: str) -> str:
         return _printed(f"{output.ename}: {output.evalue}")
     data = output.data
     if address := picture_address(data):
-        return (
-            f'<figure><img src="{escape(address)}" alt="{escape(caption or "A figure")}"></figure>'
-        )
+        alt = caption or tr("A figure")
+        return f'<figure><img src="{escape(address)}" alt="{escape(alt)}"></figure>'
     if WIDGET in data or "<script" in data.get("text/html", ""):
-        return LIVE_ONLY
+        note = tr("In the notebook, an interactive element appears here.")
+        return f'<p class="note">{note}</p>'
     if "text/html" in data:
         return data["text/html"]
     if markdown := data.get("text/markdown") or data.get("text/latex"):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from course_utils.commands.arguments import CommandError
 from course_utils.files import write_atomically
+from course_utils.language import tr
 
 RECORD = ".svm-course-site.json"  # The hashes of what was written under each name.
 FORMAT = 1
@@ -17,8 +18,11 @@ def fill(folder: Path, files: dict[str, bytes]) -> None:
     for name in sorted({*files, *known}):
         if os.path.lexists(folder / name) and not _is_ours(folder, name, known.get(name, [])):
             raise CommandError(
-                f"{folder / name} was not written by this command, or was changed since. "
-                "Nothing was written: move that file away, or name another folder."
+                tr(
+                    "{file} was not written by this command, or was changed since. Nothing was "
+                    "written: move that file away, or name another folder.",
+                    file=folder / name,
+                )
             )
     fresh = {name: [sha256(content).hexdigest()] for name, content in files.items()}
     # Until the end, a file may be old or new: an interrupted build can then be run again.
@@ -43,14 +47,19 @@ def _read_record(folder: Path) -> dict[str, list[str]]:
         record = json.loads((folder / RECORD).read_text(encoding="utf-8"))
         if record["format"] > FORMAT:
             raise CommandError(
-                f"{folder} was made by a later release of the course. "
-                "Update the course, or name another folder."
+                tr(
+                    "{folder} was made by a later release of the course. Update the course, or "
+                    "name another folder.",
+                    folder=folder,
+                )
             )
         return {name: list(hashes) for name, hashes in dict(record["files"]).items()}
     except FileNotFoundError:
         return {}
     except (ValueError, KeyError, TypeError) as error:
-        raise CommandError(f"{folder / RECORD} is damaged: name another folder.") from error
+        raise CommandError(
+            tr("{file} is damaged: name another folder.", file=folder / RECORD)
+        ) from error
 
 
 def _write_record(folder: Path, files: dict[str, list[str]]) -> None:

@@ -17,6 +17,7 @@ from course_utils.commands.notebooks import read_notebook
 from course_utils.commands.site.cells import notebook_html, picture_address
 from course_utils.commands.site.prose import listing, prose
 from course_utils.course import lessons_folder
+from course_utils.language import tr
 
 HOME = lessons_folder().parent  # Of docs/ and figures/, in a checkout or an installed package.
 
@@ -71,7 +72,8 @@ def reference_pages(course: Path) -> list[Page]:
     ]
     for path in matching(course, "*.R"):
         name = escape(path.name)
-        html = f'<h1>R script: {name}</h1><p><a download href="{name}">Download the script</a></p>'
+        title, link = tr("R script: {name}", name=name), tr("Download the script")
+        html = f'<h1>{title}</h1><p><a download href="{name}">{link}</a></p>'
         html += listing(_text(path), "r")
         pages.append(make_page(f"notebooks/{path.name}", f"{path.stem}_R.html", "reference", html))
     return pages
@@ -126,4 +128,6 @@ def _text(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
-        raise CommandError(f"{path} is not in UTF-8: save it with that encoding.") from error
+        raise CommandError(
+            tr("{path} is not in UTF-8: save it with that encoding.", path=path)
+        ) from error

@@ -16,10 +16,10 @@ function showPlace() {
 }
 
 // The playground takes the place of a kernel explorer's still. A handout has no playground.
-const playground = document.currentScript.dataset.playground;
+const { playground, title } = document.currentScript.dataset;
 for (const explorer of playground ? document.querySelectorAll(".explorer") : []) {
   const frame = document.createElement("iframe");
-  frame.title = "The kernel explorer";
+  frame.title = title;
   frame.loading = "lazy";
   frame.src = `${playground}#${explorer.dataset.settings}&embed=1`;
   explorer.append(frame);
