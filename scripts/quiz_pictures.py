@@ -4,6 +4,7 @@ uv run python scripts/quiz_pictures.py
 
 tests/assessment/test_quiz_keys.py reads each figure, and works out the key from what is drawn.
 After changing a picture, bring its `alt` text in quizzes.toml up to date.
+A picture that has words is also drawn in each other language, as NAME.LANGUAGE.png.
 """
 
 import io
@@ -27,6 +28,7 @@ from sklearn.svm import SVC, SVR
 
 from course_utils.arrays import Array, Integers
 from course_utils.datasets.toys import make_toy
+from course_utils.language import ENGLISH, languages, speaking, tr
 from course_utils.plotting import BLUE, GREY, RED, plot_decision_boundary, plot_points, use_style
 from course_utils.scenes.style import AMBER, INK, PURPLE
 
@@ -44,7 +46,7 @@ def three_panels(height: float = 3.0) -> tuple[Figure, list[Axes]]:
     figure = Figure(figsize=(8.4, height), layout="constrained")
     axes = list(figure.subplots(1, 3, sharey=True))
     for number, ax in enumerate(axes, start=1):
-        ax.set_title(f"Panel {number}")
+        ax.set_title(tr("Panel {number}", number=number))
     return figure, axes
 
 
@@ -77,13 +79,13 @@ def delete_a_point() -> Figure:
 def bayes_threshold() -> Figure:
     figure, ax = one_panel(7.0, 3.4)
     x = np.linspace(-4, 4.5, 851)
-    ax.plot(x, 0.75 * norm.pdf(x, -1), color=BLUE, label="class −1")
-    ax.plot(x, 0.25 * norm.pdf(x, 1), color=RED, linestyle="--", label="class +1")
+    ax.plot(x, 0.75 * norm.pdf(x, -1), color=BLUE, label=tr("class −1"))
+    ax.plot(x, 0.25 * norm.pdf(x, 1), color=RED, linestyle="--", label=tr("class +1"))
     thresholds = [0, np.log(3) / 2, 1]
     for number, threshold in enumerate(thresholds, start=1):
         ax.axvline(threshold, color=GREY, linewidth=1.2)
         name_points(ax, {str(number): (threshold, 0.3)}, offset=(5, 0))
-    ax.set(xlabel="$x$", ylabel="density × share of the class", ylim=(0, 0.33))
+    ax.set(xlabel="$x$", ylabel=tr("density × share of the class"), ylim=(0, 0.33))
     ax.legend(loc="upper left")
     return figure
 
@@ -170,7 +172,7 @@ def confusion() -> Figure:
     ConfusionMatrixDisplay.from_estimator(
         SVC().fit(X, y), X_test, y, ax=ax, cmap="Blues", colorbar=False, text_kw={"size": 16}
     )
-    ax.set(xlabel="predicted class", ylabel="true class")
+    ax.set(xlabel=tr("predicted class"), ylabel=tr("true class"))
     return figure
 
 
@@ -182,10 +184,10 @@ def learning_curves() -> Figure:
     figure, axes = three_panels()
     for ax, model in zip(axes, LEARNERS, strict=True):
         sizes, training, validation = learning_curve(model, X, y, train_sizes=range(20, 201, 30))
-        ax.plot(sizes, training.mean(axis=1), "s--", color=PURPLE, label="training")
-        ax.plot(sizes, validation.mean(axis=1), "o-", color=AMBER, label="validation")
-        ax.set(xlabel="training rows", ylim=(0.45, 1.03))
-    axes[0].set_ylabel("accuracy")
+        ax.plot(sizes, training.mean(axis=1), "s--", color=PURPLE, label=tr("training"))
+        ax.plot(sizes, validation.mean(axis=1), "o-", color=AMBER, label=tr("validation"))
+        ax.set(xlabel=tr("training rows"), ylim=(0.45, 1.03))
+    axes[0].set_ylabel(tr("accuracy"))
     axes[0].legend(loc="lower right")
     return figure
 
@@ -204,7 +206,7 @@ def roc() -> Figure:
         point = np.mean(f[y == -1] >= threshold), np.mean(f[y == 1] >= threshold)
         ax.plot(*point, "o", color=INK)
         name_points(ax, {name: point}, offset=(7, -16))
-    ax.set(xlabel="1 − specificity", ylabel="sensitivity", aspect="equal")
+    ax.set(xlabel=tr("1 − specificity"), ylabel=tr("sensitivity"), aspect="equal")
     return figure
 
 
@@ -222,9 +224,9 @@ def objectives() -> Figure:
     figure, axes = three_panels(2.8)
     for ax, curve in zip(axes, [primal, np.subtract(primal, dual), dual], strict=True):
         ax.plot(steps, curve, ".-", color=PURPLE)
-        ax.set_xlabel("step")
+        ax.set_xlabel(tr("step"))
         ax.grid(axis="y", color="0.9")
-    axes[0].set_ylabel("value")
+    axes[0].set_ylabel(tr("value"))
     return figure
 
 
@@ -299,14 +301,23 @@ PICTURES: dict[str, Callable[[], Figure]] = {
 }
 
 
+def png(draw: Callable[[], Figure], language: str) -> bytes:
+    full_colour, small = io.BytesIO(), io.BytesIO()
+    with speaking(language):
+        draw().savefig(full_colour, format="png", dpi=100, bbox_inches="tight")
+    image = Image.open(full_colour).convert("RGB")
+    image.quantize(COLOURS, Image.Quantize.MAXCOVERAGE).save(small, "png", optimize=True)
+    return small.getvalue()
+
+
 def main() -> None:
     use_style()
     for name, draw in PICTURES.items():
-        full_colour = io.BytesIO()
-        draw().savefig(full_colour, format="png", dpi=100, bbox_inches="tight")
-        image = Image.open(full_colour).convert("RGB")
-        palette = image.quantize(COLOURS, Image.Quantize.MAXCOVERAGE)
-        palette.save(FOLDER / name, optimize=True)
+        english = png(draw, ENGLISH)
+        (FOLDER / name).write_bytes(english)
+        for language in languages()[1:]:
+            if (picture := png(draw, language)) != english:
+                (FOLDER / name).with_suffix(f".{language}.png").write_bytes(picture)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The package's messages, and their catalogues: a `.po` file for each of its folders."""
 
 import io
+import os
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -19,7 +20,11 @@ from course_utils.commands.main import SUBCOMMANDS
 from translating.comparing import field_faults, prose_faults
 
 PACKAGE = Path(course_utils.__file__).parent
-FOLDERS = ["basics", *sorted(path.parent.name for path in PACKAGE.glob("*/__init__.py"))]
+FOLDERS = {
+    "basics": sorted(PACKAGE.glob("*.py")),
+    "quiz_pictures": [Path(__file__).parents[1] / "quiz_pictures.py"],
+    **{p.parent.name: sorted(p.parent.rglob("*")) for p in sorted(PACKAGE.glob("*/__init__.py"))},
+}
 KEYWORDS = {"tr": (1,), "later": (1,), "trn": (1, 2), "trc": ((1, "c"), 2)}
 METHODS = {".py": "python", ".js": "javascript", ".html": "jinja2.ext:babel_extract"}
 FIELD = re.compile(r"(?<![\w\\^_}])\{[a-z_]+(![rs])?(:[^{}]*)?\}")
@@ -103,12 +108,10 @@ def forms(texts: object) -> list[str]:
 def extract(folder: str) -> Catalog:
     """The messages that Babel finds in the source, and those that stand there unmarked."""
     template = Catalog()
-    for path in sorted(
-        PACKAGE.glob("*.py") if folder == "basics" else (PACKAGE / folder).rglob("*")
-    ):
+    for path in FOLDERS[folder]:
         if path.suffix not in METHODS:
             continue
-        place = [(path.relative_to(PACKAGE).as_posix(), 0)]
+        place = [(Path(os.path.relpath(path, PACKAGE)).as_posix(), 0)]
         options = {"silent": "false", "template_string": True}
         for _, text, _, context in extract_from_file(
             METHODS[path.suffix], path, KEYWORDS, options=options
