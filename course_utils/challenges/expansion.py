@@ -8,6 +8,7 @@ from sklearn.svm import LinearSVC
 from course_utils.arrays import Array, Integers
 from course_utils.checking.checker import Case, Exercise, Proof
 from course_utils.checking.values import brief
+from course_utils.language import tr
 
 
 def _preferences(X: Array, grade: Array, group: Integers) -> Array:
@@ -26,9 +27,17 @@ def _graded() -> list[Case]:
 def _judge_rows(result: Any, X: Array, grade: Array, group: Integers) -> str | None:
     rows, expected = np.asarray(result, dtype=float), _preferences(X, grade, group)
     if rows.shape != expected.shape:
-        return f"  expected the shape {expected.shape}, one row per pair, and received {rows.shape}"
+        return tr(
+            "expected the shape {wanted}, one row per pair, and received {found}",
+            wanted=expected.shape,
+            found=rows.shape,
+        )
     if not np.allclose(sorted(rows.round(9).tolist()), sorted(expected.round(9).tolist())):
-        return f"  expected, in any order, {brief(expected)}\n  received {brief(rows)}"
+        return tr(
+            "expected, in any order, {expected}\nreceived {result}",
+            expected=brief(expected),
+            result=brief(rows),
+        )
     return None
 
 

@@ -8,6 +8,7 @@ from scipy.optimize import linprog
 
 from course_utils.arrays import Array, Integers
 from course_utils.checking.checker import Case, Exercise, Proof
+from course_utils.language import tr, trn
 
 
 def _realise(X: Array, y: Integers) -> tuple[Array, float]:
@@ -24,7 +25,14 @@ def _simplices() -> list[Case]:
 def _judge_separator(result: Any, X: Array, y: Integers) -> str | None:
     w, b = result
     right = np.sum(y * (X @ np.asarray(w, dtype=float).reshape(X.shape[1]) + float(b)) > 0)
-    return None if right == len(y) else f"  Only {right} of the {len(y)} points are on their side."
+    if right == len(y):
+        return None
+    return trn(
+        "Only {n} of the {total} points is on its side.",
+        "Only {n} of the {total} points are on their side.",
+        int(right),
+        total=len(y),
+    )
 
 
 realise = Exercise(
@@ -63,10 +71,10 @@ def _impossible_labels(X: Array) -> Integers:
 def _judge_labels(result: Any, X: Array) -> str | None:
     y = np.asarray(result)
     if y.shape != (len(X),) or not np.isin(y, [-1, 1]).all():
-        return "  Return one label per point, −1 or +1."
+        return tr("Return one label per point, −1 or +1.")
     A = -y[:, None].astype(float) * np.column_stack([X, np.ones(len(y))])
     if linprog(np.zeros(A.shape[1]), A, -np.ones(len(y)), bounds=(None, None)).success:
-        return f"  A hyperplane does separate your labels, {y.tolist()}."
+        return tr("A hyperplane does separate your labels, {labels}.", labels=y.tolist())
     return None
 
 
@@ -90,7 +98,14 @@ def _frequency(y: Integers) -> float:
 
 def _judge_frequency(result: Any, y: Integers) -> str | None:
     right = np.sum(y * np.sin(float(result) * 0.5 ** np.arange(len(y))) > 1e-9)
-    return None if right == len(y) else f"  Only {right} of the {len(y)} signs are right."
+    if right == len(y):
+        return None
+    return trn(
+        "Only {n} of the {total} signs is right.",
+        "Only {n} of the {total} signs are right.",
+        int(right),
+        total=len(y),
+    )
 
 
 frequency = Exercise(

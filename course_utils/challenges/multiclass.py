@@ -9,6 +9,7 @@ from sklearn.svm import SVC
 from course_utils.arrays import Array, Integers
 from course_utils.checking.checker import Case, Exercise, Proof
 from course_utils.datasets.clouds import make_clouds
+from course_utils.language import tr, trn
 
 _ONE_VS_ALL = 2 * np.eye(4, dtype=int) - 1
 _ONE_VS_ONE = np.array([[1, 1, 0], [-1, 0, 1], [0, -1, -1]])
@@ -108,14 +109,18 @@ def _make_code(k: int) -> Integers:
 def _judge_code(result: Any, k: int) -> str | None:
     code = np.asarray(result)
     if code.ndim != 2 or len(code) != k or not np.isin(code, [-1, 1]).all():
-        return f"  Return an array of −1 and +1 with {k} rows."
+        return tr("Return an array of −1 and +1 with {k} rows.", k=k)
     if code.shape[1] > 15:
-        return f"  Your code needs {code.shape[1]} machines, and 15 are allowed."
+        return tr("Your code needs {count} machines, and 15 are allowed.", count=code.shape[1])
     if (code == code[0]).all(axis=0).any():
-        return "  A column has one sign only, so its machine would see a single class."
+        return tr("A column has one sign only, so its machine would see a single class.")
     distance = min(np.sum(first != second) for first, second in combinations(code, 2))
     if distance < 7:
-        return f"  Two rows differ in {distance} places only. Correcting 3 errors takes 7."
+        return trn(
+            "Two rows differ in {n} place only. Correcting 3 errors takes 7.",
+            "Two rows differ in {n} places only. Correcting 3 errors takes 7.",
+            int(distance),
+        )
     return None
 
 

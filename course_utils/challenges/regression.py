@@ -8,6 +8,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from course_utils.arrays import Array
 from course_utils.checking.checker import Case, Exercise, Proof
+from course_utils.language import tr
 
 dual = Proof(
     hints=[
@@ -49,13 +50,19 @@ def _waves() -> list[Case]:
 def _judge_multipliers(result: Any, K: Array, y: Array, C: float, tau: float) -> str | None:
     beta, best = np.asarray(result, dtype=float), _quantile_multipliers(K, y, C, tau)
     if beta.shape != y.shape or not np.isfinite(beta).all():
-        return "  Return one signed multiplier per point."
+        return tr("Return one signed multiplier per point.")
     if beta.max() > C * tau + 1e-4 or beta.min() < -C * (1 - tau) - 1e-4:
-        return f"  Your β runs from {beta.min():.3g} to {beta.max():.3g}, outside the dual's box."
+        return tr(
+            "Your β runs from {low:.3g} to {high:.3g}, outside the dual's box.",
+            low=beta.min(),
+            high=beta.max(),
+        )
     if abs(beta.sum()) > 1e-4:
-        return f"  The βᵢ must add up to 0, and yours add up to {beta.sum():.3g}."
+        return tr("The βᵢ must add up to 0, and yours add up to {total:.3g}.", total=beta.sum())
     yours, most = (y @ point - point @ K @ point / 2 for point in (beta, best))
-    return None if yours > most - 1e-3 else f"  Your W is {yours:.4f}, and the maximum {most:.4f}."
+    if yours > most - 1e-3:
+        return None
+    return tr("Your W is {yours:.4f}, and the maximum {most:.4f}.", yours=yours, most=most)
 
 
 quantile_multipliers = Exercise(
@@ -80,7 +87,9 @@ def _judge_intercept(result: Any, K: Array, y: Array, beta: Array, tau: float) -
         return np.maximum(tau * r, (tau - 1) * r).sum()
 
     yours, least = loss(float(result)), loss(_quantile_intercept(K, y, beta, tau))
-    return None if yours <= least + 1e-4 else f"  Your b has the loss {yours:.4f}, not {least:.4f}."
+    if yours <= least + 1e-4:
+        return None
+    return tr("Your b has the loss {yours:.4f}, not {least:.4f}.", yours=yours, least=least)
 
 
 quantile_intercept = Exercise(

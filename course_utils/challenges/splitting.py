@@ -14,6 +14,7 @@ from sklearn.svm import SVC
 
 from course_utils.arrays import Array, Integers
 from course_utils.checking.checker import Case, Exercise, Proof
+from course_utils.language import later, tr
 
 
 def make_cohort(
@@ -60,17 +61,17 @@ def _relabel(y: Integers, patient: Integers, seed: int) -> Integers:
 def _judge_labels(result: Any, y: Integers, patient: Integers, seed: int) -> str | None:
     labels = np.asarray(result)
     if labels.shape != y.shape or not np.isin(labels, [-1, 1]).all():
-        return "  Return one label per row, −1 or +1."
+        return tr("Return one label per row, −1 or +1.")
     if any(np.ptp(labels[patient == name]) for name in np.unique(patient)):
-        return "  A patient has both labels. Toss one coin per patient, as in the real table."
+        return tr("A patient has both labels. Toss one coin per patient, as in the real table.")
     if abs(labels.mean()) > 0.3 or abs(np.mean(labels * y)) > 0.3:
-        return "  These labels are not those of a fair coin that ignores y."
+        return tr("These labels are not those of a fair coin that ignores y.")
     return None
 
 
 def _judge_seeds(results: list[Any], cases: list[Case]) -> str | None:
     if len({tuple(labels) for labels in results}) < len({case[-1] for case in cases}):
-        return "Two seeds give the same labels: draw them with np.random.default_rng(seed)."
+        return tr("Two seeds give the same labels: draw them with np.random.default_rng(seed).")
     return None
 
 
@@ -106,6 +107,11 @@ _PROBES: dict[str, dict[str, Any]] = {
     "several rows per patient": {"visits": 5, "columns": 10, "missing": 0},
     "a real effect": {"visits": 2, "columns": 30, "missing": 0.05, "effect": 2.5},
 }
+_REPORTS = [  # On the first three.
+    later("{accuracy:.2f} on pure noise with many missing values"),
+    later("{accuracy:.2f} on pure noise with many columns"),
+    later("{accuracy:.2f} on pure noise with several rows per patient"),
+]
 
 
 @cache
@@ -114,19 +120,23 @@ def _cohorts(seeds: Iterable[int] = range(4)) -> list[Case]:
 
 
 def _judge_accuracy(result: Any, *case: Array) -> str | None:
-    return None if 0 <= float(result) <= 1 else "  Return an accuracy, between 0 and 1."
+    return None if 0 <= float(result) <= 1 else tr("Return an accuracy, between 0 and 1.")
 
 
 def _judge_leaks(results: list[Any], cases: list[Case]) -> str | None:
     *noise, real = np.array(results, dtype=float).reshape(len(_PROBES), -1).mean(axis=1)
     if real < 0.85 or min(noise) < 0.35:
-        return f"The study must still measure an accuracy: on a strong effect it gives {real:.2f}."
+        return tr(
+            "The study must still measure an accuracy: on a strong effect it gives {real:.2f}.",
+            real=real,
+        )
     left = [
-        f"\n  {accuracy:.2f} on pure noise with {name}"
-        for name, accuracy in zip(_PROBES, noise, strict=False)
+        tr(report, accuracy=accuracy)
+        for report, accuracy in zip(_REPORTS, noise, strict=True)
         if accuracy > 0.64
     ]
-    return f"{3 - len(left)} of the 3 leaks mended. You report{''.join(left)}" if left else None
+    count = tr("{mended} of the 3 leaks mended. You report", mended=3 - len(left))
+    return "\n  ".join([count, *left]) if left else None
 
 
 mended_study = Exercise(

@@ -13,6 +13,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from course_utils.language import tr
+
 FORMAT = 1
 MIME = "application/vnd.svm-course.answers+json"
 LARGEST = 1e100  # Its square is still a number.
@@ -20,27 +22,34 @@ LARGEST = 1e100  # Its square is still a number.
 
 def conform(value: Any, shape: Sequence[int], among: Sequence[float] = ()) -> NDArray[np.float64]:
     """A copy of `value` as an array of this shape, or a ValueError that says what is wrong."""
-    wanted = f"It should be {_describe(shape)}"
+    wanted = _describe(shape)
     try:
         array = np.array(value)
         if array.dtype.kind not in "biufO" or value is None:
             raise TypeError
         array = array.astype(float)
     except (TypeError, ValueError, OverflowError):
-        raise ValueError(f"{wanted}, with no text and no array inside a list of numbers.") from None
+        message = tr(
+            "It should be {wanted}, with no text and no array inside a list of numbers.",
+            wanted=wanted,
+        )
+        raise ValueError(message) from None
     if array.squeeze().shape != tuple(size for size in shape if size != 1):
-        raise ValueError(f"{wanted}, but it is {_describe(array.shape)}.")
+        found = _describe(array.shape)
+        raise ValueError(
+            tr("It should be {wanted}, but it is {found}.", wanted=wanted, found=found)
+        )
     if not (np.abs(array) < LARGEST).all():
-        raise ValueError("It holds NaN, an infinite value or an enormous one.")
+        raise ValueError(tr("It holds NaN, an infinite value or an enormous one."))
     if len(among) and not np.isin(array, among).all():
-        raise ValueError(f"Every value should be one of {list(among)}.")
+        raise ValueError(tr("Every value should be one of {values}.", values=list(among)))
     return array.reshape(shape)
 
 
 def _describe(shape: Sequence[int]) -> str:
     if len(shape) > 1:
-        return f"an array of shape {tuple(shape)}"
-    return f"a vector of length {shape[0]}" if shape else "one number"
+        return tr("an array of shape {shape}", shape=tuple(shape))
+    return tr("a vector of length {length}", length=shape[0]) if shape else tr("one number")
 
 
 def restore(stored: Mapping[str, Any]) -> SimpleNamespace:
@@ -61,28 +70,41 @@ class Answers:
     def give(self, name: str, value: ArrayLike) -> None:
         """Record an answer in the output of this cell. The last one given counts."""
         if name not in self.forms:
-            raise ValueError(f"There is no question {name!r}. Use one of {list(self.forms)}.")
-        earlier = " Your earlier answer still counts." if name in self.given else ""
+            raise ValueError(
+                tr(
+                    "There is no question {name!r}. Use one of {names}.",
+                    name=name,
+                    names=list(self.forms),
+                )
+            )
+        earlier = " " + tr("Your earlier answer still counts.") if name in self.given else ""
         if value is ...:
-            self._show(f"{name}: replace the three dots with your answer.{earlier}", [])
+            prompt = tr("{name}: replace the three dots with your answer.", name=name)
+            self._show(prompt + earlier, [])
             return
         try:
             array = conform(value, **self.forms[name])
         except ValueError as error:
-            self._show(f"✗ {name}: NOT recorded. {error}{earlier}", [])
+            self._show(tr("✗ {name}: NOT recorded.", name=name) + f" {error}{earlier}", [])
             return
         self._clock = max(time.time(), self._clock + 0.001)  # Windows's clock can stand still.
         self.given[name] = {"time": self._clock, "value": array.tolist()}
-        self._show(f"✓ {name}: recorded, as {_describe(array.shape)}.", [name])
+        found = _describe(array.shape)
+        self._show(tr("✓ {name}: recorded, as {found}.", name=name, found=found), [name])
 
     def check(self) -> None:
         """Say whether every question has an answer of the right shape, and record them all."""
-        lines = [f"{len(self.given)} of {len(self.forms)} answers are recorded."]
-        if missing := [name for name in self.forms if name not in self.given]:
-            lines.append(f"✗ Missing: {', '.join(missing)}. Answer them, or run their cells again.")
+        given, total = len(self.given), len(self.forms)
+        lines = [tr("{given} of {total} answers are recorded.", given=given, total=total)]
+        if missing := ", ".join(name for name in self.forms if name not in self.given):
+            lines.append(
+                tr("✗ Missing: {names}. Answer them, or run their cells again.", names=missing)
+            )
         else:
-            lines.append("✓ Each has the right shape. Whether it is correct is not checked here.")
-        lines.append("Now SAVE the notebook, with its outputs, and hand in the .ipynb file.")
+            lines.append(
+                tr("✓ Each has the right shape. Whether it is correct is not checked here.")
+            )
+        lines.append(tr("Now SAVE the notebook, with its outputs, and hand in the .ipynb file."))
         self._show("\n".join(lines), list(self.given))
 
     def _show(self, text: str, names: list[str]) -> None:
@@ -97,5 +119,7 @@ def open_copy(text: str) -> tuple[Answers, SimpleNamespace]:
     """The empty answers and the data of the copy that `svm-course homework` wrote as `text`."""
     copy = json.loads(text)
     if copy["format"] > FORMAT:
-        raise ValueError("This assignment needs a later release of the course: update the course.")
+        raise ValueError(
+            tr("This assignment needs a later release of the course: update the course.")
+        )
     return Answers(copy["copy"], copy["forms"]), restore(copy["data"])

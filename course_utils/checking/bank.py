@@ -13,10 +13,12 @@ import jsonschema
 import mistune
 
 from course_utils.course import lessons_folder
+from course_utils.language import current_language, later, tr
+from course_utils.translation import translated
 
 BANK = Path("assessment", "quizzes.toml")  # Within a folder of lessons.
 FORMAT = 1
-SEVERAL = "Choose all that apply."
+SEVERAL = later("Choose all that apply.")
 
 
 def _table(*required: str, **fields: Any) -> dict[str, Any]:
@@ -69,7 +71,7 @@ class Question:
 
     @property
     def prompt(self) -> str:
-        return f"{self.text} *{SEVERAL}*" if len(self.keys) > 1 else self.text
+        return f"{self.text} *{tr(SEVERAL)}*" if len(self.keys) > 1 else self.text
 
     @property
     def lettered(self) -> dict[str, Option]:
@@ -90,27 +92,51 @@ def find_bank(folder: Path | None) -> Path:
 
 
 def read_bank(path: Path) -> list[Question]:
-    """The questions in a file. A ValueError names any fault, and where it is."""
-    try:
-        bank = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except ValueError as error:
-        raise ValueError(f"{path} must be TOML, saved as UTF-8: {error}.") from None
+    """The questions in a file, in the current language. A ValueError names any fault and its place.
+
+    A question without an up-to-date translation stays as it is, and so does one that is translated.
+    """
+    bank = _parse(content := path.read_bytes(), path)  # First as it is, for the line of a fault.
+    if path.match(BANK.as_posix()):
+        built = translated(path.parents[1], BANK.as_posix(), current_language())
+        bank = bank if built == content else _parse(built, path)
     if bank.get("format") != FORMAT or not isinstance(bank.get("question"), list):
         raise ValueError(
-            f"{path} must begin with `format = {FORMAT}`, and hold a [[question]]. "
-            "For a later format, update the course."
+            tr(
+                "{path} must begin with `format = {version}`, and hold a [[question]]. "
+                "For a later format, update the course.",
+                path=path,
+                version=FORMAT,
+            )
         )
     questions = []
     for number, fields in enumerate(bank["question"], 1):
         if fault := _fault(fields, path.parent):
-            raise ValueError(f"Mend question {number} of {path}{_called(fields)}: {fault}.")
+            place = f"{path}{_called(fields)}"
+            message = later("Mend question {number} of {place}: {fault}.")
+            raise ValueError(tr(message, number=number, place=place, fault=fault))
         options = [Option(**option) for option in fields.pop("option")]
         fields["text"] = fields["text"].strip()
         questions.append(Question(**fields, options=options, folder=path.parent))
     for name, count in Counter(question.id for question in questions).items():
         if count > 1:
-            raise ValueError(f"{count} questions of {path} have the id {name!r}: rename one.")
+            raise ValueError(
+                tr(
+                    "{count} questions of {path} have the id {name!r}: rename one.",
+                    count=count,
+                    path=path,
+                    name=name,
+                )
+            )
     return questions
+
+
+def _parse(content: bytes, path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except ValueError as error:
+        message = tr("{path} must be TOML, saved as UTF-8: {error}.", path=path, error=error)
+        raise ValueError(message) from None
 
 
 def _called(fields: object) -> str:
@@ -119,20 +145,25 @@ def _called(fields: object) -> str:
 
 def _fault(fields: Any, folder: Path) -> str | None:
     for error in jsonschema.Draft7Validator(_QUESTION).iter_errors(fields):
-        return f"{error.message}, at {error.json_path.removeprefix('$.').replace('$', 'its top')}"
+        if not error.path:
+            return tr("{error}, at its top", error=error.message)
+        place = error.json_path.removeprefix("$.")
+        return tr("{error}, at {place}", error=error.message, place=place)
     options = fields["option"]
     kind, other = ("value", "text") if "tolerance" in fields else ("text", "value")
     if any(kind not in option or other in option for option in options):
-        return "give each option a value if the question has a tolerance, and a text if not"
+        return tr("give each option a value if the question has a tolerance, and a text if not")
     if not any(option.get("right") for option in options):
-        return "mark an option with `right = true`"
+        return tr("mark an option with `right = true`")
     if kind == "text" and not 2 <= len(options) <= 10:  # Moodle can share marks among ten.
-        return "give it 2 to 10 options"
+        return tr("give it 2 to 10 options")
     if picture := fields.get("picture"):
         if Path(picture).suffix.lower() != ".png" or not (folder / picture).is_file():
-            return f"its picture must be a PNG file, and there is none at {folder / picture}"
+            return tr(
+                "its picture must be a PNG file, and there is none at {path}", path=folder / picture
+            )
         if "alt" not in fields:
-            return "describe its picture in `alt`"
+            return tr("describe its picture in `alt`")
     return None
 
 
@@ -147,7 +178,7 @@ def as_markdown(questions: Iterable[Question], *, solutions: bool) -> str:
     """The questions for a reader without a kernel. Pictures are linked as from a lesson."""
     parts = []
     for number, question in enumerate(questions, 1):
-        parts.append(f"**Question {number}.** {question.prompt}")
+        parts.append(tr("**Question {number}.**", number=number) + f" {question.prompt}")
         if question.picture:
             parts.append(f"![{_one_line(question.alt)}](<{BANK.parent}/{question.picture}>)")
         lines = [
@@ -162,7 +193,8 @@ def as_markdown(questions: Iterable[Question], *, solutions: bool) -> str:
 
 
 def _verdict(option: Option) -> str:
-    return f"{'**Right.**' if option.right else '*Wrong.*'} {_one_line(option.why)}"
+    verdict = tr("**Right.**") if option.right else tr("*Wrong.*")
+    return f"{verdict} {_one_line(option.why)}"
 
 
 def _one_line(text: str) -> str:

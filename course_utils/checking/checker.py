@@ -9,6 +9,7 @@ import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
+from textwrap import dedent, indent
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from IPython.display import Markdown, display
 from course_utils.checking.record import record
 from course_utils.checking.values import brief, hidden_difference, same
 from course_utils.console import say
-from course_utils.language import tr
+from course_utils.language import tr, trn
 
 Function = Callable[..., Any]
 Case = tuple[Any, ...]
@@ -31,15 +32,9 @@ class Verdict(NamedTuple):
     message: str
 
 
-UNATTEMPTED = Verdict(
-    "unattempted",
-    "○ Not attempted yet. Make your function return its answer, run its cell, then this one.",
-)
-
-
 @dataclass(kw_only=True)
 class Problem:
-    """Something to work out, with hints and a solution."""
+    """Something to work out, with hints and a solution. Its texts are translated when shown."""
 
     hints: Sequence[str]
     _hints_shown: int = field(default=0, init=False)
@@ -48,11 +43,11 @@ class Problem:
         """Show one more hint at each call."""
         self._hints_shown = min(self._hints_shown + 1, len(self.hints))
         shown = [
-            f"**Hint {k} of {len(self.hints)}.** {text}"
+            tr("**Hint {k} of {total}.**", k=k, total=len(self.hints)) + f" {tr(text)}"
             for k, text in enumerate(self.hints[: self._hints_shown], 1)
         ]
         if self._hints_shown < len(self.hints):
-            shown.append("*Run this cell again for the next hint.*")
+            shown.append(tr("*Run this cell again for the next hint.*"))
         display(Markdown("\n\n".join(shown)))
 
     def solution(self) -> None:
@@ -71,14 +66,20 @@ class Proof(Problem):
     steps: Sequence[str]
 
     def __repr__(self) -> str:
-        return "A proof: call .check(), .hint() or .solution()."
+        return tr("A proof: call .check(), .hint() or .solution().")
 
     def check(self) -> None:
         """Say how to check a proof, which no program here can read."""
-        say(f"✎ Write your proof, then compare it with the {len(self.steps)} steps of solution().")
+        say(
+            trn(
+                "✎ Write your proof, then compare it with solution().",
+                "✎ Write your proof, then compare it with the {n} steps of solution().",
+                len(self.steps),
+            )
+        )
 
     def solution_text(self) -> str:
-        return "\n".join(f"{k}. {step}" for k, step in enumerate(self.steps, 1))
+        return "\n".join(f"{k}. {tr(step)}" for k, step in enumerate(self.steps, 1))
 
 
 @dataclass(kw_only=True)
@@ -103,7 +104,7 @@ class Exercise(Problem):
     name: str = ""
 
     def __repr__(self) -> str:
-        return "An exercise: call .check(your_function), .hint() or .solution()."
+        return tr("An exercise: call .check(your_function), .hint() or .solution().")
 
     def check(self, function: Function) -> None:
         """Try `function` on several inputs, and say how it did."""
@@ -122,12 +123,15 @@ class Exercise(Problem):
         return None
 
     def solution_text(self) -> str:
-        return f"```python\n{_as_a_student_writes(self.answer, self.name)}\n```\n\n{self.lesson}"
+        code = _as_a_student_writes(self.answer, self.name)
+        return f"```python\n{code}\n```\n\n{tr(self.lesson)}"
 
     def assess(self, function: Function) -> Verdict:
         """The verdict that `check` prints. What the function prints is shown too."""
         if not callable(function):
-            return _wrong("Pass the function itself to check, without calling it: no parentheses.")
+            return _wrong(
+                tr("Pass the function itself to check, without calling it: no parentheses.")
+            )
         cases, results, printed = list(self.cases()), [], io.StringIO()
         given = [copy.deepcopy(case) for case in cases]
         try:
@@ -135,69 +139,90 @@ class Exercise(Problem):
                 for arguments in given:
                     results.append(function(*arguments))
         except NotImplementedError:
-            return UNATTEMPTED
+            return _unattempted()
         except Exception as error:
             return _wrong(_describe_crash(cases[len(results)], error, self.answer))
         finally:
             print(printed.getvalue(), end="")
         if all(result is None or result is ... for result in results):
             if printed.getvalue():
-                return _wrong("Your function prints, but gives nothing back: return the result.")
-            return UNATTEMPTED
+                return _wrong(
+                    tr("Your function prints, but gives nothing back: return the result.")
+                )
+            return _unattempted()
         if self.keeps_arguments and not same(given, cases, 0):
-            return _wrong("Your function changes the array that it is given: work on a copy.")
+            return _wrong(tr("Your function changes the array that it is given: work on a copy."))
         for case, result in zip(cases, results, strict=True):
             if fault := self._fault(case, result):
                 advice = self._slip(cases, results) or self._advice(case, result)
-                return _wrong(f"{advice}\n{fault}\n  for {self._name(case)}")
+                trial = tr("for {arguments}", arguments=self._name(case))
+                return _wrong(f"{advice}\n{indent(dedent(fault), '  ')}\n  {trial}")
         if self.judge_together and (fault := self.judge_together(results, cases)):
             return _wrong(fault)
-        trials = f" on all {len(cases)} trials" if len(cases) > 1 else ""
-        return Verdict("right", f"✓ Right{trials}. {self.lesson}")
+        right = trn("✓ Right.", "✓ Right on all {n} trials.", len(cases))
+        return Verdict("right", f"{right} {tr(self.lesson)}")
 
     def _fault(self, case: Case, result: Any) -> str | None:
         if self.judge:
             try:
                 return self.judge(result, *copy.deepcopy(case))
             except (TypeError, ValueError, IndexError, KeyError, AttributeError):
-                return f"  {brief(result)} is not the kind of result that the exercise asks for."
+                return tr(
+                    "{result} is not the kind of result that the exercise asks for.",
+                    result=brief(result),
+                )
         expected = self.answer(*copy.deepcopy(case))
         if same(result, expected, self.tolerance):
             return None
-        return f"  expected {brief(expected)}\n  received {brief(result)}"
+        return tr(
+            "expected {expected}\nreceived {result}", expected=brief(expected), result=brief(result)
+        )
 
     def _slip(self, cases: list[Case], results: list[Any]) -> str | None:
         for message, slip in self.slips.items():
             made = (slip(*copy.deepcopy(case)) for case in cases)
             with np.errstate(all="ignore"):
                 if all(same(*pair, self.tolerance) for pair in zip(results, made, strict=True)):
-                    return message
+                    return tr(message)
         return None
 
     def _advice(self, case: Case, result: Any) -> str:
         if self.judge:
             return ""
         hidden = hidden_difference(result, self.answer(*copy.deepcopy(case)), self.tolerance)
-        return hidden or "Compare the two results below, or ask for a hint."
+        return hidden or tr("Compare the two results below, or ask for a hint.")
 
     def _name(self, case: Case) -> str:
         names = inspect.signature(self.answer).parameters
         return ", ".join(f"{name} = {brief(v)}" for name, v in zip(names, case, strict=False))
 
 
+def _unattempted() -> Verdict:
+    message = tr(
+        "○ Not attempted yet. Make your function return its answer, run its cell, then this one."
+    )
+    return Verdict("unattempted", message)
+
+
 def _wrong(reason: str) -> Verdict:
-    return Verdict("wrong", f"✗ Not yet. {reason}")
+    return Verdict("wrong", tr("✗ Not yet.") + f" {reason}")
 
 
 def _describe_crash(case: Case, error: Exception, answer: Function) -> str:
     frames = traceback.extract_tb(error.__traceback__)[1:]
     if not frames and isinstance(error, TypeError):
         names = ", ".join(inspect.signature(answer).parameters)
-        return f"Your function must take the arguments ({names}). Python says: {error}"
+        return tr(
+            "Your function must take the arguments ({names}). Python says: {error}",
+            names=names,
+            error=error,
+        )
     own = [frame for frame in frames if frame.filename == frames[0].filename]
-    where = f"\n  in the line: {own[-1].line}" if own and own[-1].line else ""
-    arguments = ", ".join(map(brief, case))
-    return f"Your function raised {type(error).__name__}: {error}{where}\n  given: {arguments}"
+    lines = [tr("Your function raised {kind}: {error}", kind=type(error).__name__, error=error)]
+    if own and own[-1].line:
+        lines.append(tr("in the line: {line}", line=own[-1].line))
+    lines.append(tr("given: {arguments}", arguments=", ".join(map(brief, case))))
+    return "\n  ".join(lines)
 
 
 def _as_a_student_writes(function: Function, name: str) -> str:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from course_utils.checking.answers import FORMAT, Answers, conform, restore
 from course_utils.console import say
+from course_utils.language import tr
 
 Data = dict[str, Any]
 Verdict = tuple[float, str]  # The share of the question's marks, and the feedback.
@@ -33,14 +34,14 @@ class Question:
         try:
             answer = conform(value, **self.form)
         except ValueError as error:
-            return Result(0, f"The answer cannot be used. {error}")
+            return Result(0, tr("The answer cannot be used.") + f" {error}")
         try:
             with np.errstate(all="ignore"):
                 share, feedback = self.judge(answer, data)
             if not 0 <= share <= 1:
-                raise ValueError(f"the share {share} is not between 0 and 1")
+                raise ValueError(tr("the share {share} is not between 0 and 1", share=share))
         except Exception as error:  # One odd answer must not stop the marking of a class.
-            return Result(None, f"The key could not mark this answer: {error!r}.")
+            return Result(None, tr("The key could not mark this answer: {error!r}.", error=error))
         return Result(round(float(share * self.marks), 2), feedback)
 
 
@@ -77,7 +78,7 @@ class Key:
         return json.dumps(packed, separators=(",", ":"), default=_plain)
 
     def mark(self, values: Mapping[str, object], data: Data) -> dict[str, Result]:
-        restored, absent = restore(data), Result(0, "No answer was recorded.")
+        restored, absent = restore(data), Result(0, tr("No answer was recorded."))
         return {
             name: question.mark(values[name], restored) if name in values else absent
             for name, question in self.questions.items()
@@ -94,9 +95,14 @@ class Key:
         values = {name: answer["value"] for name, answer in answers.given.items()}
         results = self.mark(values, self._example)
         for name, (marks, feedback) in results.items():
-            say(f"{name}: {marks} of {self.questions[name].marks}. {feedback}")
+            most = self.questions[name].marks
+            say(
+                tr("{name}: {marks} of {most}.", name=name, marks=marks, most=most) + f" {feedback}"
+            )
         if lost := [name for name, q in self.questions.items() if results[name].marks != q.marks]:
-            raise AssertionError(f"The worked solutions lose marks in {', '.join(lost)}.")
+            raise AssertionError(
+                tr("The worked solutions lose marks in {names}.", names=", ".join(lost))
+            )
 
 
 def _plain(value: Any) -> object:
@@ -104,7 +110,8 @@ def _plain(value: Any) -> object:
         return value.to_dict("list")
     if isinstance(value, np.ndarray | np.generic | pd.Series):
         return value.tolist()
-    raise TypeError(f"Data are numbers, text, arrays or DataFrames, not {type(value).__name__}.")
+    kind = type(value).__name__
+    raise TypeError(tr("Data are numbers, text, arrays or DataFrames, not {kind}.", kind=kind))
 
 
 def close(answer: ArrayLike, expected: ArrayLike, *, tolerance: float = 0.01) -> bool:
@@ -118,8 +125,9 @@ def compare(
 ) -> Verdict:
     """Full marks if `close`. Each slip is a wrong answer, its share of the marks, and its cause."""
     if close(answer, expected):
-        return 1, "Correct."
-    right = f"{method}\nExpected: {show(expected)}\nYours: {show(answer)}"
+        return 1, tr("Correct.")
+    both = tr("Expected: {expected}\nYours: {answer}", expected=show(expected), answer=show(answer))
+    right = f"{method}\n{both}"
     for wrong, share, cause in slips:
         if close(answer, wrong):
             return share, f"{cause} {right}"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from course_utils.console import say
 from course_utils.course import student_folder
+from course_utils.language import tr
 
 PROGRESS = "progress.jsonl"
 FORMAT = 1
@@ -37,4 +38,10 @@ def record(name: str) -> None:
             with (folder / PROGRESS).open("ab") as file:
                 file.write(f"\n{json.dumps(entry)}".encode())
     except OSError as error:
-        say(f"This pass is not recorded: {error.strerror}. Make {folder / PROGRESS} writable.")
+        say(
+            tr(
+                "This pass is not recorded: {reason}. Make {path} writable.",
+                reason=error.strerror,
+                path=folder / PROGRESS,
+            )
+        )

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from course_utils.language import tr
+
 
 def same(result: Any, expected: Any, tolerance: float) -> bool:
     """Equal in shape and, within `tolerance`, in value. Lists, tuples and arrays are alike."""
@@ -35,15 +37,19 @@ def same(result: Any, expected: Any, tolerance: float) -> bool:
 def hidden_difference(result: Any, expected: Any, tolerance: float) -> str | None:
     """What parts two results that may look equal in print."""
     if isinstance(result, tuple) and len(result) == 1 and same(result[0], expected, tolerance):
-        return "The right result is inside a tuple, as np.where returns it: add [0]."
+        return tr("The right result is inside a tuple, as np.where returns it: add [0].")
     try:
         got, want = np.asarray(result, dtype=float), np.asarray(expected, dtype=float)
     except (TypeError, ValueError):
         return None
     if got.shape != want.shape and same(got.squeeze(), want.squeeze(), tolerance):
-        return f"The values are right, but their shape is {got.shape} and should be {want.shape}."
+        return tr(
+            "The values are right, but their shape is {found} and should be {wanted}.",
+            found=got.shape,
+            wanted=want.shape,
+        )
     if not same(got, want, tolerance) and same(got, want, 1e-3):
-        return "That is very close. Round nothing, and look for a small term that differs."
+        return tr("That is very close. Round nothing, and look for a small term that differs.")
     return None
 
 
@@ -55,9 +61,9 @@ def brief(value: object) -> str:
         return f"{value:.6g}"
     if isinstance(value, np.ndarray):
         text = np.array2string(value, precision=4, separator=", ", threshold=12, edgeitems=2)
-        text = f"{text} (shape {value.shape})"
+        text = tr("{values} (shape {shape})", values=text, shape=value.shape)
     elif inspect.isfunction(value):
-        text = f"the function {value.__name__}"
+        text = tr("the function {name}", name=value.__name__)
     else:
         text = repr(value.item() if isinstance(value, np.generic) else value)
     text = " ".join(text.split())

@@ -10,6 +10,7 @@ from sklearn.svm import SVC
 from course_utils.arrays import Array
 from course_utils.checking.checker import Case, Exercise
 from course_utils.datasets.toys import make_toy
+from course_utils.language import tr
 
 
 def _feature_map(x: Array) -> Array:
@@ -23,9 +24,11 @@ def _judge_feature_map(features: Any, x: Array) -> str | None:
     expected = (1 + x @ x) ** 2
     if np.isclose(length, expected):
         return None
-    return (
-        f"  ⟨φ(x), φ(x)⟩ is {length:.6g}, but (1 + xᵀx)² is {expected:.6g}. Each term of the "
-        "expansion needs a feature, weighted by the square root of its coefficient."
+    return tr(
+        "⟨φ(x), φ(x)⟩ is {length:.6g}, but (1 + xᵀx)² is {expected:.6g}. Each term of the "
+        "expansion needs a feature, weighted by the square root of its coefficient.",
+        length=length,
+        expected=expected,
     )
 
 
@@ -33,7 +36,9 @@ def _judge_feature_pairs(results: list[Any], cases: list[Case]) -> str | None:
     features, points = np.array(results, dtype=float), np.array([x for (x,) in cases])
     if np.allclose(features @ features.T, (1 + points @ points.T) ** 2):
         return None
-    return "Each φ(x) has the right length, but ⟨φ(x), φ(x′)⟩ is wrong for two different points."
+    return tr(
+        "Each φ(x) has the right length, but ⟨φ(x), φ(x′)⟩ is wrong for two different points."
+    )
 
 
 def _monomials(x: Array, linear: float, cross: float) -> Array:
@@ -187,13 +192,19 @@ def _days() -> tuple[Array, Array]:
 def _judge_kernel(result: Any, everything: Array, past: Array) -> str | None:
     K, n = np.asarray(result, dtype=float), len(past)
     if K.shape != (len(everything), n):
-        return f"  the result has shape {K.shape}, not (len(A), len(B)) = {(len(everything), n)}"
+        return tr(
+            "the result has shape {found}, not (len(A), len(B)) = {wanted}",
+            found=K.shape,
+            wanted=(len(everything), n),
+        )
     K = K / max(np.abs(K).max(), 1e-300)  # Huge values would stall the solver.
     if not _is_gram(K[:n]):
-        return "  this is no kernel: its Gram matrix is not symmetric and positive semi-definite"
+        return tr("this is no kernel: its Gram matrix is not symmetric and positive semi-definite")
     red = (np.abs(everything[:, 0] % 1 - 0.5) < 0.25) == (everything[:, 1] > 0)
     score = SVC(kernel="precomputed", C=10).fit(K[:n], red[:n]).score(K[n:], red[n:])
-    return None if score >= 0.9 else f"  a valid kernel, but only {score:.0%} on days 3 and 4"
+    if score >= 0.9:
+        return None
+    return tr("a valid kernel, but only {score:.0%} on days 3 and 4", score=score)
 
 
 def _daily(A: Array, B: Array) -> Array:

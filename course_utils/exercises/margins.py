@@ -9,6 +9,7 @@ from sklearn.svm import SVC
 from course_utils.arrays import Array, Integers
 from course_utils.checking.checker import Case, Exercise, Function
 from course_utils.datasets.toys import make_toy
+from course_utils.language import tr
 
 
 def _best_intercept(v: Array, X: Array, y: Integers) -> float:
@@ -132,8 +133,11 @@ def _judge_bound(result: Any, alpha: Array, X: Array, y: Integers) -> str | None
     plain, tighter = _margin_bound(alpha, X, y), np.linalg.norm((alpha * y) @ X) / alpha.sum()
     if np.isclose(float(result), [plain, tighter]).any():
         return None
-    return (
-        f"  expected {plain:.6g}, or {tighter:.6g} with rescaled multipliers\n  received {result}"
+    return tr(
+        "expected {plain:.6g}, or {tighter:.6g} with rescaled multipliers\nreceived {result}",
+        plain=plain,
+        tighter=tighter,
+        result=result,
     )
 
 

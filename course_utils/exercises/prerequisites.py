@@ -6,6 +6,7 @@ import numpy as np
 
 from course_utils.arrays import Array
 from course_utils.checking.checker import Case, Exercise
+from course_utils.language import tr
 
 
 def _cosine(u: Array, v: Array) -> Array:
@@ -80,7 +81,7 @@ def _negative_direction(A: Array) -> Array:
 
 def _judge_direction(result: Any, A: Array) -> str | None:
     c = np.asarray(result, dtype=float)
-    return None if float(c @ A @ c) < 0 else f"  Your c gives cᵀAc = {c @ A @ c:.3g}."
+    return None if float(c @ A @ c) < 0 else tr("Your c gives cᵀAc = {value:.3g}.", value=c @ A @ c)
 
 
 negative_direction = Exercise(

@@ -10,6 +10,7 @@ from sklearn.svm import SVC
 from course_utils.arrays import Array, Integers, Vector
 from course_utils.checking.checker import Case, Exercise
 from course_utils.datasets.toys import make_toy
+from course_utils.language import tr, trn
 
 
 def _one_hot(values: Vector, categories: Vector) -> Vector:
@@ -67,18 +68,28 @@ def _labels() -> list[Case]:
 def _judge_folds(result: Any, y: Vector, k: int) -> str | None:
     fold = np.asarray(result)
     if fold.shape != y.shape:
-        return f"  Return one fold number per row: shape {y.shape}, not {fold.shape}."
+        return tr(
+            "Return one fold number per row: shape {wanted}, not {found}.",
+            wanted=y.shape,
+            found=fold.shape,
+        )
     if set(fold.tolist()) != set(range(k)):
-        return f"  Use the fold numbers 0 to {k - 1}. Yours are {np.unique(fold).tolist()}."
+        used = np.unique(fold).tolist()
+        return tr("Use the fold numbers 0 to {last}. Yours are {used}.", last=k - 1, used=used)
     for label in np.unique(y).tolist():
         counts = [int(np.sum(y[fold == j] == label)) for j in range(k)]
         if np.ptp(counts) > 1:
-            return f"  Class {label!r} is spread unevenly: the folds hold {counts} of its rows."
+            return tr(
+                "Class {label!r} is spread unevenly: the folds hold {counts} of its rows.",
+                label=label,
+                counts=counts,
+            )
     sizes = [int(np.sum(fold == j)) for j in range(k)]
     if np.ptp(sizes) > 1:
-        return (
-            f"  Each class is spread evenly, but the folds have the sizes {sizes}. "
-            "Start each class at the fold where the previous class stopped."
+        return tr(
+            "Each class is spread evenly, but the folds have the sizes {sizes}. "
+            "Start each class at the fold where the previous class stopped.",
+            sizes=sizes,
         )
     return None
 
@@ -134,10 +145,19 @@ def _judge_counts(result: Any, X: Array, y: Integers, C: float, gamma: float) ->
     errors, refits = result
     expected, support = _quick_loo(X, y, C, gamma)
     if errors != expected:
-        return f"  Leave-one-out makes {expected} errors, and you counted {errors}."
+        return trn(
+            "Leave-one-out makes {n} error, and you counted {errors}.",
+            "Leave-one-out makes {n} errors, and you counted {errors}.",
+            expected,
+            errors=errors,
+        )
     # A row that is wrong even when trained on stays wrong without: its refit may be spared.
     if refits not in (support, support - _without_refitting(X, y, C, gamma)[0]):
-        return f"  The proof leaves {support} rounds in doubt, and you counted {refits} refits."
+        return tr(
+            "The proof leaves {support} rounds in doubt, and you counted {refits} refits.",
+            support=support,
+            refits=refits,
+        )
     return None
 
 
