@@ -6,15 +6,16 @@ import numpy as np
 from sklearn.svm import SVC
 
 from course_utils.arrays import Array, Integers
+from course_utils.language import later, tr
 from course_utils.scenes.layers import area_where, level_lines, point_layers
 from course_utils.scenes.scene import Layer, Lines, Points, Scene
 from course_utils.scenes.style import AMBER, GREEN
 from course_utils.scenes.surface import decision_grid, decision_values
 from course_utils.widgets.base import PlaneExplorer
-from course_utils.widgets.controls import Setting, button, choice, log_slider, slider
+from course_utils.widgets.controls import Setting, button, choice, log_slider, slider, translated
 from course_utils.widgets.guard import fit_guarded
 
-POPULATIONS = ("two clouds", "core and halo", "four clouds")
+POPULATIONS = (later("two clouds"), later("core and halo"), later("four clouds"))
 HALO = 1.5  # The deviation of the dots around the core.
 # Errors are integrals over a square grid, which reaches five deviations beyond every centre.
 STEP = 0.04
@@ -89,12 +90,12 @@ class BayesExplorer(PlaneExplorer):
         self._seed = 0
         self._probe: tuple[float, float] | None = None
         controls = {
-            "population": choice("Population", population, POPULATIONS),
-            "n": log_slider("Points n", 30, 10, 3000, whole=True),
-            "spread": slider("Spread σ", 1.0, 0.3, 1.3, 0.1),
-            "share": slider("Crosses", 0.5, 0.1, 0.9, 0.1),
-            "kernel": choice("SVM", kernel, {"curved": "rbf", "straight": "linear"}),
-            "redraw": button("Draw another sample", self.redraw),
+            "population": choice(tr("Population"), population, translated(POPULATIONS)),
+            "n": log_slider(tr("Points n"), 30, 10, 3000, whole=True),
+            "spread": slider(tr("Spread σ"), 1.0, 0.3, 1.3, 0.1),
+            "share": slider(tr("Crosses"), 0.5, 0.1, 0.9, 0.1),
+            "kernel": choice("SVM", kernel, {tr("curved"): "rbf", tr("straight"): "linear"}),
+            "redraw": button(tr("Draw another sample"), self.redraw),
         }
         super().__init__(controls, hint="Click on the picture to read η, the chance of a cross.")
 

@@ -17,18 +17,19 @@ from sklearn.svm import SVC
 
 from course_utils.arrays import Array, Integers, Mask
 from course_utils.datasets.toys import make_toy
+from course_utils.language import later, tr
 from course_utils.scenes.layers import decision_layers, point_layers
 from course_utils.scenes.render import draw_scene
 from course_utils.scenes.scene import Labels, Layer, Lines, Points, Scene, scene_around
 from course_utils.scenes.style import AMBER, GREEN, GREY, INK, PURPLE
 from course_utils.scenes.surface import decision_grid, decision_values
 from course_utils.widgets.base import PlaneExplorer
-from course_utils.widgets.controls import Setting, button, choice, slider
+from course_utils.widgets.controls import Setting, button, choice, slider, translated
 from course_utils.widgets.guard import fitted
 from course_utils.widgets.view import Frame, View
 
-FOLDS = {"2-fold": 2, "5-fold": 5, "10-fold": 10}
-SCHEMES = ("hold-out", *FOLDS, "leave-one-out")
+FOLDS = {later("2-fold"): 2, later("5-fold"): 5, later("10-fold"): 10}
+SCHEMES = (later("hold-out"), *FOLDS, later("leave-one-out"))
 POINTS, FRESH_POINTS, SEEDS = 60, 20_000, 20
 PLANE_ASPECT, SPREAD_ASPECT = 2.0, 4.0  # Flat enough for both pictures to fit on a slide.
 
@@ -54,10 +55,10 @@ class FoldExplorer(PlaneExplorer):
 
     def __init__(self, *, scheme: str = "5-fold", seed: int = 0) -> None:
         controls = {
-            "scheme": choice("Scheme", scheme, SCHEMES),
-            "seed": slider("Seed", seed, 0, SEEDS - 1),
-            "next": button("Next round", self.next_round),
-            "sample": button("New sample", self.new_sample),
+            "scheme": choice(tr("Scheme"), scheme, translated(SCHEMES)),
+            "seed": slider(tr("Seed"), seed, 0, SEEDS - 1),
+            "next": button(tr("Next round"), self.next_round),
+            "sample": button(tr("New sample"), self.new_sample),
         }
         self._spread_view = View()
         self._fresh = make_toy("moons", FRESH_POINTS, seed=0)

@@ -7,9 +7,18 @@ from sklearn.metrics import average_precision_score
 from sklearn.svm import SVC
 
 from course_utils.arrays import Array
+from course_utils.language import later, tr
 from course_utils.scenes.style import BLUE, GREY, RED
 from course_utils.widgets.base import Explorer
-from course_utils.widgets.controls import Setting, button, checkbox, choice, log_slider, show
+from course_utils.widgets.controls import (
+    Setting,
+    button,
+    checkbox,
+    choice,
+    log_slider,
+    show,
+    translated,
+)
 from course_utils.widgets.gallery import Gallery
 from course_utils.widgets.guard import fit_guarded
 from course_utils.widgets.view import Event, Frame
@@ -17,7 +26,7 @@ from course_utils.widgets.view import Event, Frame
 SEARCHED = 900  # The images before this one can be marked. The others only measure the ranking.
 QUERIES = 30
 ROW = 10
-METHODS = {"SVM": "svm", "mean of the hits": "mean"}
+METHODS = {"SVM": "svm", later("mean of the hits"): "mean"}
 
 
 class ImageSearchExplorer(Explorer):
@@ -37,14 +46,17 @@ class ImageSearchExplorer(Explorer):
         self._shuffled = np.random.default_rng(0).permutation(SEARCHED)
         self._gallery = Gallery()
         self._gallery.on_msg(lambda _gallery, event, _buffers: self._receive(event))
-        queries = {f"image {i}, digit {self._digits[i]}": i for i in range(QUERIES)}
+        queries = {
+            tr("image {number}, digit {digit}", number=i, digit=self._digits[i]): i
+            for i in range(QUERIES)
+        }
         controls = {
-            "query": choice("Query", query, queries),
-            "method": choice("Rank by", method, METHODS),
+            "query": choice(tr("Query"), query, queries),
+            "method": choice(tr("Rank by"), method, translated(METHODS)),
             "gamma": log_slider("γ", gamma, 0.001, 10),
-            "labels": checkbox("Show the true digits", True),
-            "undo": button("Undo the last mark", self._undo),
-            "reset": button("Clear the marks", self.reset),
+            "labels": checkbox(tr("Show the true digits"), True),
+            "undo": button(tr("Undo the last mark"), self._undo),
+            "reset": button(tr("Clear the marks"), self.reset),
         }
         self.marks = {query: True}
         hint = (

@@ -8,17 +8,34 @@ from sklearn.model_selection import train_test_split
 from sklearn.svm import SVC
 
 from course_utils.arrays import Array, Vector
-from course_utils.datasets.toys import TOYS, make_toy
+from course_utils.datasets.toys import make_toy
+from course_utils.language import later, tr
 from course_utils.plotting.inputs import plane_sample
 from course_utils.scenes.layers import decision_layers, point_layers, ring_layer
 from course_utils.scenes.scene import Scene, scene_around
 from course_utils.scenes.surface import decision_grid, decision_values
-from course_utils.widgets.controls import Setting, choice, log_slider, show, slider
+from course_utils.widgets.controls import (
+    LINEAR_OR_GAUSSIAN,
+    Setting,
+    choice,
+    log_slider,
+    show,
+    slider,
+    translated,
+)
 from course_utils.widgets.guard import STILL_FITTING, fit_guarded
 from course_utils.widgets.points import PointsExplorer
 from course_utils.widgets.snippet import arguments, literal
 
-KERNEL_NAMES = {"linear": "linear", "Gaussian": "rbf", "polynomial": "poly", "sigmoid": "sigmoid"}
+KERNEL_NAMES = LINEAR_OR_GAUSSIAN | {later("polynomial"): "poly", later("sigmoid"): "sigmoid"}
+DATASETS = (
+    later("moons"),
+    later("rings"),
+    later("blobs"),
+    later("overlap"),
+    later("xor"),
+    later("spirals"),
+)
 PARAMETERS = {
     "linear": ("C",),
     "rbf": ("C", "gamma"),
@@ -28,7 +45,7 @@ PARAMETERS = {
 WAITING = "Accuracy: waiting for the fit."
 UNNAMED = ["x₁", "x₂"]
 TOO_NARROW = "The kernel is narrower than this picture can show: lower γ, or standardise X."
-OWN = "your data"
+OWN = later("your data")
 MOST_POINTS = 5_000
 HIGHEST_DEGREE = 30
 
@@ -69,13 +86,13 @@ class KernelExplorer(PointsExplorer):
         if (X is None) != (y is None) or (X is None and held_out is not None):
             raise ValueError("Pass both X and y, or neither to use the built-in data sets.")
         self._own = None if X is None or y is None else _own_data(X, y, held_out)
-        names = [*TOYS] if X is None else [OWN, *TOYS]
+        names = translated(DATASETS if X is None else [OWN, *DATASETS])
         controls = {
-            "dataset": choice("Data", dataset if X is None else OWN, names),
-            "kernel": choice("Kernel", kernel, KERNEL_NAMES),
+            "dataset": choice(tr("Data"), dataset if X is None else OWN, names),
+            "kernel": choice(tr("Kernel"), kernel, translated(KERNEL_NAMES)),
             "C": log_slider("C", C, 0.01, 10_000),
             "gamma": log_slider("γ", gamma, 0.01, 100),
-            "degree": slider("degree d", degree, 1, 10),
+            "degree": slider(tr("degree d"), degree, 1, 10),
             "coef0": slider("coef0", coef0, -3.0, 3.0, 0.1),
         }
         self.model: SVC | None = None

@@ -9,6 +9,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from course_utils.arrays import Array, Integers
 from course_utils.datasets.toys import make_toy
+from course_utils.language import tr
 from course_utils.scenes.layers import decision_layers, grid_points, point_layers, ring_layer
 from course_utils.scenes.render import draw_scene
 from course_utils.scenes.scene import Lines, Scene, round_ticks, scene_around
@@ -37,7 +38,7 @@ class LossExplorer(PointsExplorer):
         self._fits, self._frame, self._chart = fits, scene_around(X, pad=0.15), View()
         self._new = make_toy("moons", 1000, seed=1)
         controls = {
-            "loss": choice("Loss", next(iter(fits)), list(fits)),
+            "loss": choice(tr("Loss"), next(iter(fits)), list(fits)),
             "C": log_slider("C", C, 0.1, 100),
             "gamma": log_slider("γ", gamma, 0.1, 10),
             "chart": self._chart,

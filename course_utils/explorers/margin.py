@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from course_utils.arrays import Array
 from course_utils.datasets.toys import make_toy
+from course_utils.language import tr
 from course_utils.plotting.inputs import own_example
 from course_utils.plotting.margins import foot_of, strip_layer
 from course_utils.scenes.layers import line_of, linear_layers, ring_layer, signed_points
@@ -50,8 +51,8 @@ class MarginExplorer(PlaneExplorer):
             self._draw_sample()
         controls = {
             "norm": log_slider("‖v‖", 5, 0.1, 10),
-            "show_svm": checkbox("Show the SVM", False),
-            "new": button("New points", self.new_points),
+            "show_svm": checkbox(tr("Show the SVM"), False),
+            "new": button(tr("New points"), self.new_points),
         }
         show(controls["new"], own is None)
         super().__init__(controls, hint=HINT)

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 from sklearn.svm import SVC
 
 from course_utils.arrays import Array, Integers, Mask
-from course_utils.datasets.clouds import LAYOUTS, make_clouds
+from course_utils.datasets.clouds import make_clouds
+from course_utils.language import later, tr, trc
 from course_utils.plotting.inputs import own_example
 from course_utils.plotting.multiclass import class_points, dag_scene
 from course_utils.scenes.layers import area_where, level_lines, rectangle
@@ -26,11 +27,12 @@ from course_utils.widgets.controls import (
     checkbox,
     choice,
     show,
+    translated,
 )
 from course_utils.widgets.guard import fit_guarded
 from course_utils.widgets.view import View
 
-STRATEGIES = ("one-vs-all", "one-vs-one", "DAG")
+STRATEGIES = (later("one-vs-all"), later("one-vs-one"), later("DAG"))
 GAMMA = 0.5
 MOST_POINTS = 1_000
 TOLERANCE = 0.005  # Scores this close differ by little more than the solver's own error.
@@ -64,13 +66,14 @@ class MulticlassExplorer(PlaneExplorer):
         self.order: list[int] = []
         self._fitted: tuple[object, ...] = ()
         self._chart = View()
+        layouts = {trc("layout", "pinwheel"): "pinwheel", trc("layout", "row"): "row"}
         controls = {
-            "strategy": choice("Strategy", strategy, STRATEGIES),
-            "dataset": choice("Data", "pinwheel", LAYOUTS),
-            "k": choice("Classes k", len(own.classes) if own else k, [3, 4, 5]),
-            "kernel": choice("Kernel", "linear", LINEAR_OR_GAUSSIAN),
-            "settle": checkbox("Settle the grey regions", False),
-            "rotate": button("Rotate the DAG's list", self.rotate),
+            "strategy": choice(tr("Strategy"), strategy, translated(STRATEGIES)),
+            "dataset": choice(tr("Data"), "pinwheel", layouts),
+            "k": choice(tr("Classes k"), len(own.classes) if own else k, [3, 4, 5]),
+            "kernel": choice(tr("Kernel"), "linear", translated(LINEAR_OR_GAUSSIAN)),
+            "settle": checkbox(tr("Settle the grey regions"), False),
+            "rotate": button(tr("Rotate the DAG's list"), self.rotate),
             "chart": self._chart,
         }
         for name in ("dataset", "k"):

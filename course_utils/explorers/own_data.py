@@ -10,6 +10,7 @@ from sklearn.svm import SVC, SVR
 
 from course_utils.arrays import Array, Integers, Vector
 from course_utils.datasets.advice import sample_rows
+from course_utils.language import later, tr
 from course_utils.plotting.own_data import is_quantity, rank_columns
 from course_utils.scenes.layers import decision_layers, point_layers, region_layers
 from course_utils.scenes.scene import Area, Layer, Lines, Points, Scene, scene_around
@@ -20,7 +21,7 @@ from course_utils.widgets.controls import Setting, choice, log_slider, show
 from course_utils.widgets.guard import fit_guarded, fitted
 
 MOST_POINTS = 400
-NOTHING = "(nothing)"
+NOTHING = later("(nothing)")
 
 
 class ColumnsExplorer(PlaneExplorer):
@@ -51,12 +52,14 @@ class ColumnsExplorer(PlaneExplorer):
         self._y = y.iloc[kept]
         self._columns = _as_numbers(X.iloc[kept])
         names = rank_columns(self._columns, self._y)
+        self._shown = {name: name for name in names}
         if len(names) < 2:
-            self._columns[NOTHING] = 0.0
+            self._columns[NOTHING], self._shown[NOTHING] = 0.0, tr(NOTHING)
             names += [NOTHING]
+        options = {text: name for name, text in self._shown.items()}
         controls = {
-            "across": choice("Across", names[0], names),
-            "up": choice("Up", names[min(1, len(names) - 1)], names),
+            "across": choice(tr("Across"), names[0], options),
+            "up": choice(tr("Up"), names[min(1, len(names) - 1)], options),
             "C": log_slider("C", C, 0.01, 100),
             "gamma": log_slider("γ", gamma, 0.01, 100),
         }
@@ -75,7 +78,8 @@ class ColumnsExplorer(PlaneExplorer):
         xy = np.column_stack([X, y]) if regression else X
         scene = scene_around(xy)
         scene.equal = False
-        scene.xlabel, scene.ylabel = self.across, str(self._y.name) if regression else self.up
+        scene.xlabel = self._shown[self.across]
+        scene.ylabel = str(self._y.name) if regression else self._shown[self.up]
 
         if regression:
             centre, spread = y.mean(), y.std() or 1.0

@@ -11,6 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from course_utils.arrays import Array
+from course_utils.language import tr
 from course_utils.scenes.layers import rectangle
 from course_utils.scenes.scene import Labels, Layer, Lines, Scene
 from course_utils.scenes.style import BLUE, GREEN
@@ -45,10 +46,10 @@ class RobustnessExplorer(PlaneExplorer):
         kept = np.r_[: sizes[-1], -TEST_ROWS:0]
         self._X, self._y, self._measure = self._X[kept], self._y[kept], cache(self._fit_both)
         controls = {
-            "useless": Slider("Useless", 0, [0, 2, 5, 10, 20, 50, 100]),
-            "skew": slider("Skew", 0.0, 0.0, 3.0, 0.5),
-            "rotate": checkbox("Rotate the columns", False),
-            "rows": Slider("Rows", sizes[:3][-1], sizes),
+            "useless": Slider(tr("Useless"), 0, [0, 2, 5, 10, 20, 50, 100]),
+            "skew": slider(tr("Skew"), 0.0, 0.0, 3.0, 0.5),
+            "rotate": checkbox(tr("Rotate the columns"), False),
+            "rows": Slider(tr("Rows"), sizes[:3][-1], sizes),
         }
         super().__init__(controls, hint="Useless is the number of columns of pure noise.")
 

@@ -8,6 +8,7 @@ import ipywidgets as widgets
 import pandas as pd
 from matplotlib.figure import Figure, SubFigure
 
+from course_utils.language import tr
 from course_utils.retrieval import Collection, query_table, search
 from course_utils.retrieval.evaluation import average_precision
 from course_utils.retrieval.expansion import Feedback
@@ -61,19 +62,19 @@ class SearchExplorer(Explorer):
             self._add(table)
 
         self._menu, labels = list(self._judged.labels), list(self._judged.labels.values())
-        picker = choice("or pick", None, [None])
+        picker = choice(tr("or pick"), None, [None])
         picker.options = [("", None), *zip(labels, range(len(labels)), strict=True)]
-        box = widgets.Text(query, continuous_update=False, **look("Query"))
+        box = widgets.Text(query, continuous_update=False, **look(tr("Query")))
         picker.observe(lambda _: self._copy_picked(), "value")
         box.observe(lambda _: self._forget_picked(), "value")
         self._results, self._progress = widgets.HTML(), widgets.Output()
         controls = {
             "query": box,
             "picked": picker,
-            "feedback_docs": Slider("documents", feedback_docs, COUNTS),
-            "feedback_terms": Slider("terms", feedback_terms, COUNTS),
-            "query_weight": slider("weight λ", query_weight, 0.0, 1.0, 0.1),
-            "train": button("Train for this setting", self.train),
+            "feedback_docs": Slider(tr("documents"), feedback_docs, COUNTS),
+            "feedback_terms": Slider(tr("terms"), feedback_terms, COUNTS),
+            "query_weight": slider(tr("weight λ"), query_weight, 0.0, 1.0, 0.1),
+            "train": button(tr("Train for this setting"), self.train),
         }
         hint = (
             "Type a query and press Enter, or pick a judged one. ✓ marks a relevant document. "

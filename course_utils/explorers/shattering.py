@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure, SubFigure
 from scipy.spatial.distance import cdist, pdist
 
+from course_utils.language import tr, trc
 from course_utils.arrays import Array, Integers
 from course_utils.scenes.layers import decision_layers, grid_points, point_layers
 from course_utils.scenes.render import draw_scene
@@ -18,7 +19,6 @@ from course_utils.widgets.hard_margin import least_distance
 from course_utils.widgets.points import HINT
 from course_utils.widgets.view import View
 
-FAMILIES = ("lines", "conics", "Gaussian kernel")
 START = [[-1.2, -0.5], [1.2, -0.5], [0.0, 0.6]]
 MOST_POINTS = 7
 FRAME = Scene((-2.2, 2.2), (-1.0, 1.0))
@@ -37,11 +37,16 @@ class ShatterExplorer(PlaneExplorer):
 
     def __init__(self, *, family: str = "lines") -> None:
         self.X, self._sheet = np.array(START), View()
+        families = {
+            trc("family", "lines"): "lines",
+            tr("conics"): "conics",
+            tr("Gaussian kernel"): "Gaussian kernel",
+        }
         controls = {
-            "family": choice("Family", family, FAMILIES),
-            "labelling": widgets.IntSlider(1, max=2**MOST_POINTS, **look("Labelling")),
-            "impossible": button("Next impossible labelling", self.next_impossible),
-            "reset": button("Reset the points", self.reset),
+            "family": choice(tr("Family"), family, families),
+            "labelling": widgets.IntSlider(1, max=2**MOST_POINTS, **look(tr("Labelling"))),
+            "impossible": button(tr("Next impossible labelling"), self.next_impossible),
+            "reset": button(tr("Reset the points"), self.reset),
         }
         super().__init__(controls, hint=HINT, below=[self._sheet])
 

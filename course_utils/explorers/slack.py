@@ -8,6 +8,7 @@ from sklearn.base import clone
 from sklearn.svm import SVC
 
 from course_utils.datasets.toys import make_toy
+from course_utils.language import tr
 from course_utils.plotting.hinge import KINDS, kind_layers, kinds_of, slack_segments
 from course_utils.plotting.inputs import own_example
 from course_utils.scenes.layers import line_of, linear_layers, rectangle, signed_points
@@ -46,7 +47,7 @@ class SlackExplorer(PlaneExplorer):
         self.X, self.y = np.vstack([points, self._start]), np.append(signs, -1)
         controls = {
             "C": log_slider("C", C, 0.01, 1000),
-            "reset": button("Put the outlier back", self.reset),
+            "reset": button(tr("Put the outlier back"), self.reset),
         }
         super().__init__(controls, hint=HINT)
 

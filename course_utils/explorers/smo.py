@@ -11,6 +11,7 @@ from sklearn.metrics.pairwise import pairwise_kernels
 
 from course_utils.arrays import Array
 from course_utils.datasets.toys import make_toy
+from course_utils.language import later, tr, trc
 from course_utils.scenes.layers import decision_layers, grid_points, point_layers, ring_layer
 from course_utils.scenes.render import draw_scene
 from course_utils.scenes.scene import Labels, Layer, Lines, Points, Scene, round_ticks, scene_around
@@ -24,10 +25,12 @@ from course_utils.widgets.controls import (
     log_slider,
     look,
     show,
+    translated,
 )
 from course_utils.widgets.view import View
 
 State = tuple[Array, float, tuple[int, int] | None]
+DATASETS = (later("moons"), later("blobs"), later("overlap"), later("xor"))
 POINTS = 16
 MOST_STEPS = 3_000
 
@@ -73,14 +76,19 @@ class SMOExplorer(PlaneExplorer):
         self._solver, self._objectives = solver, objectives
         self._solved: tuple[object, ...] = ()
         self._chart = View()
-        moves = {"Start": -MOST_STEPS, "Back": -1, "Next": 1, "End": MOST_STEPS}
+        moves = {
+            trc("solver", "Start"): -MOST_STEPS,
+            trc("solver", "Back"): -1,
+            trc("solver", "Next"): 1,
+            trc("solver", "End"): MOST_STEPS,
+        }
         buttons = [self._button(label, by) for label, by in moves.items()]
         controls = {
-            "dataset": choice("Data", dataset, ["moons", "blobs", "overlap", "xor"]),
-            "kernel": choice("Kernel", kernel, LINEAR_OR_GAUSSIAN),
+            "dataset": choice(tr("Data"), dataset, translated(DATASETS)),
+            "kernel": choice(tr("Kernel"), kernel, translated(LINEAR_OR_GAUSSIAN)),
             "C": log_slider("C", C, 0.1, 100),
             "gamma": log_slider("γ", gamma, 0.1, 10),
-            "step": widgets.IntSlider(step, max=MOST_STEPS, **look("Step")),
+            "step": widgets.IntSlider(step, max=MOST_STEPS, **look(trc("solver", "Step"))),
             "buttons": widgets.HBox(buttons, layout={"justify_content": "flex-end"}),
             "chart": self._chart,
         }

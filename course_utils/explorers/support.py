@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_utils.datasets.toys import make_toy
+from course_utils.language import tr
 from course_utils.plotting.inputs import own_example
 from course_utils.plotting.margins import hull_layers, multiplier_layer
 from course_utils.scenes.layers import line_of, linear_layers, ring_layer, signed_points
@@ -36,8 +37,8 @@ class SupportVectorExplorer(PointsExplorer):
         self._names = own.classes if own else [-1, 1]
         self.svm = self._first = solve_hard_margin(points, signs)
         controls = {
-            "show_hulls": checkbox("Show the hulls", False),
-            "prune": button("Keep only the support vectors", self.keep_support_vectors),
+            "show_hulls": checkbox(tr("Show the hulls"), False),
+            "prune": button(tr("Keep only the support vectors"), self.keep_support_vectors),
         }
         super().__init__(points, signs, controls)
 

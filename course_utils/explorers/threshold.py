@@ -5,6 +5,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike, NDArray
 
 from course_utils.arrays import Array
+from course_utils.language import tr
 from course_utils.plotting.cytology import diagnosis_layers
 from course_utils.scenes.layers import rectangle
 from course_utils.scenes.scene import (
@@ -45,8 +46,8 @@ class ThresholdExplorer(PlaneExplorer):
         ticks = MaxNLocator(100, steps=[1, 2, 5, 10]).tick_values(*scene_around(self._xy).xlim)
         self._stops = [float(f"{tick:.10g}") for tick in ticks]
         controls = {
-            "threshold": Slider("Threshold", threshold, self._stops),
-            "miss_cost": log_slider("Miss cost", miss_cost, 1, 100),
+            "threshold": Slider(tr("Threshold"), threshold, self._stops),
+            "miss_cost": log_slider(tr("Miss cost"), miss_cost, 1, 100),
         }
         hint = "Drag the square, click in the picture, or use the slider. A false alarm costs 1."
         super().__init__(controls, hint=hint)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.svm import SVR
 
+from course_utils.language import tr
 from course_utils.plotting.regression import as_sample, sample_layer, tube_frame, tube_layers
 from course_utils.scenes.scene import Scene
 from course_utils.widgets.base import PlaneExplorer
@@ -17,6 +18,7 @@ from course_utils.widgets.controls import (
     log_slider,
     show,
     slider,
+    translated,
 )
 from course_utils.widgets.guard import fit_guarded
 from course_utils.widgets.points import HINT
@@ -54,11 +56,11 @@ class TubeExplorer(PlaneExplorer):
         self._frame.xlim = tube_frame(self.points, pad=0.1).xlim
         self.model: SVR | None = None
         controls = {
-            "kernel": choice("Kernel", kernel, LINEAR_OR_GAUSSIAN),
+            "kernel": choice(tr("Kernel"), kernel, translated(LINEAR_OR_GAUSSIAN)),
             "epsilon": slider("ε", epsilon, 0.0, 2.0, 0.05),
             "C": log_slider("C", C, 0.01, 1000),
             "gamma": log_slider("γ", gamma, 0.01, 100),
-            "reset": button("Reset the points", self.reset),
+            "reset": button(tr("Reset the points"), self.reset),
         }
         super().__init__(controls, hint=HINT, code=self.code)
 

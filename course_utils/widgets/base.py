@@ -16,6 +16,7 @@ from matplotlib.figure import Figure, SubFigure
 from threadpoolctl import ThreadpoolController
 from traitlets import Bunch
 
+from course_utils.language import tr
 from course_utils.scenes.render import draw_scene
 from course_utils.scenes.scene import Scene, as_points
 from course_utils.widgets.controls import Slider, checkbox
@@ -51,7 +52,7 @@ class Explorer(Stored, widgets.Box):
         below: Sequence[widgets.Widget] = (),
         code: Callable[[], str] | None = None,
     ) -> None:
-        self.controls = controls | ({"code": checkbox("Show the code", False)} if code else {})
+        self.controls = controls | ({"code": checkbox(tr("Show the code"), False)} if code else {})
         self.status = ""
         self.view = View(main=True)
         self.hurried = False

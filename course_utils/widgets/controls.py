@@ -8,9 +8,11 @@ from typing import Any
 import ipywidgets as widgets
 import traitlets
 
+from course_utils.language import later, tr
+
 # Ten round numbers per decade, nearly evenly spaced on a log scale.
 DECADE = (1, 1.3, 1.6, 2, 2.5, 3, 4, 5, 6, 8)
-LINEAR_OR_GAUSSIAN = {"linear": "linear", "Gaussian": "rbf"}
+LINEAR_OR_GAUSSIAN = {later("linear"): "linear", later("Gaussian"): "rbf"}
 
 
 def look(label: str) -> dict[str, Any]:
@@ -97,6 +99,12 @@ def choice(
     menu = widgets.Dropdown(options=options, **look(label))
     assign(menu, value)
     return menu
+
+
+def translated(options: Iterable[str] | Mapping[str, str]) -> dict[str, str]:
+    """A menu's options, whose English texts `later` has marked. Their values stay as they are."""
+    pairs = options if isinstance(options, Mapping) else {option: option for option in options}
+    return {tr(text): value for text, value in pairs.items()}
 
 
 def checkbox(label: str, value: bool) -> widgets.Checkbox:

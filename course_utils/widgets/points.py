@@ -6,6 +6,7 @@ import ipywidgets as widgets
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course_utils.language import tr
 from course_utils.widgets.base import KEYBOARD_HINT, PlaneExplorer
 from course_utils.widgets.controls import Setting, button, choice
 
@@ -33,8 +34,8 @@ class PointsExplorer(PlaneExplorer):
         self.classes = list(classes)
         self.load(X, y)
         editing = {
-            "adding": choice("Click adds", 0, {"a blue dot": 0, "a red cross": 1}),
-            "reset": button("Reset the points", self.reset),
+            "adding": choice(tr("Click adds"), 0, {tr("a blue dot"): 0, tr("a red cross"): 1}),
+            "reset": button(tr("Reset the points"), self.reset),
         }
         super().__init__(controls | editing, hint=hint, code=code)
 

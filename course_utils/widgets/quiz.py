@@ -11,6 +11,7 @@ from traitlets import Bunch
 from course_utils.checking.bank import Question, as_html, as_markdown, find_bank, read_bank
 from course_utils.checking.record import passed, record
 from course_utils.course import student_folder
+from course_utils.language import tr
 from course_utils.widgets.controls import button
 from course_utils.widgets.output import Stored
 from course_utils.widgets.view import front_end
@@ -66,9 +67,9 @@ class Card(widgets.VBox):
             toggle.observe(self._toggled, "value")
             label = widgets.HTMLMath(as_html(option.text))
             rows.append(widgets.HBox([toggle, label]).add_class("svm-option"))
-        actions = [button("Check", self.check)]
+        actions = [button(tr("Check"), self.check)]
         if not self.toggles:
-            self.box = widgets.Text(description="Answer", continuous_update=False)
+            self.box = widgets.Text(description=tr("Answer"), continuous_update=False)
             self.box.observe(lambda _: self.check(), "value")
             actions.insert(0, self.box)
         self.verdict = widgets.HTMLMath().add_class("svm-verdict")
