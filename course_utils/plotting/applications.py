@@ -13,16 +13,20 @@ from sklearn.metrics import ConfusionMatrixDisplay
 from sklearn.svm import LinearSVC
 
 from course_utils.arrays import Array, Integers, Mask, Vector
+from course_utils.language import tr, trc
+from course_utils.plotting.names import shown
 from course_utils.scenes.style import AMBER, BLUE, COLORS, GREY, MARKERS, RED
 
 
 def plot_confusions(y: ArrayLike, predicted: ArrayLike) -> Figure:
     """A confusion matrix whose classes keep the order in which they first appear in `y`."""
     figure, ax = pyplot.subplots(figsize=(6.4, 3.7))
+    classes = pd.unique(np.asarray(y))
+    names = [shown(name) for name in classes]
     ConfusionMatrixDisplay.from_predictions(
-        y, predicted, labels=pd.unique(np.asarray(y)), cmap="Blues", colorbar=False, ax=ax
+        y, predicted, labels=classes, display_labels=names, cmap="Blues", colorbar=False, ax=ax
     )
-    ax.set(xlabel="predicted", ylabel="true", aspect="auto")
+    ax.set(xlabel=trc("class", "predicted"), ylabel=trc("class", "true"), aspect="auto")
     pyplot.setp(ax.get_xticklabels(), rotation=25, ha="right")
     return figure
 
@@ -34,8 +38,8 @@ def plot_top_words(model: LinearSVC, words: Sequence[str]) -> Figure:
     for ax, topic, w in zip(axes.flat, model.classes_, model.coef_, strict=False):
         top = np.argsort(w)[-6:]
         ax.barh(np.asarray(words)[top], w[top], color=BLUE)
-        ax.set_title(topic, weight="bold")
-    figure.supxlabel("weight of the word in the topic's machine", size=12)
+        ax.set_title(shown(topic), weight="bold")
+    figure.supxlabel(tr("weight of the word in the topic's machine"), size=12)
     return figure
 
 
@@ -46,8 +50,8 @@ def plot_textures(photos: Mapping[str, Integers]) -> Figure:
         width = photo.shape[1]
         ax.imshow(photo, "gray")
         ax.axvline(width / 2, color=AMBER, linewidth=3)
-        ax.set(title=name, yticks=[])
-        ax.set_xticks([width / 4, 3 * width / 4], ["training", "test"])
+        ax.set(title=shown(name), yticks=[])
+        ax.set_xticks([width / 4, 3 * width / 4], [tr("training"), tr("test")])
         ax.tick_params(length=0)
     return figure
 
@@ -55,11 +59,11 @@ def plot_textures(photos: Mapping[str, Integers]) -> Figure:
 def plot_patterns() -> Figure:
     """Five 3 × 3 neighbourhoods, their marked neighbours, and their local binary patterns."""
     windows = {
-        "bright spot": [[2, 1, 2], [1, 8, 3], [2, 2, 1]],
-        "corner": [[8, 8, 1], [8, 6, 1], [1, 1, 1]],
-        "edge": [[9, 9, 9], [8, 5, 2], [1, 1, 1]],
-        "dark spot": [[7, 8, 7], [8, 1, 6], [8, 7, 8]],
-        "two arcs": [[1, 8, 1], [1, 6, 1], [1, 8, 1]],
+        tr("bright spot"): [[2, 1, 2], [1, 8, 3], [2, 2, 1]],
+        trc("pattern", "corner"): [[8, 8, 1], [8, 6, 1], [1, 1, 1]],
+        trc("pattern", "edge"): [[9, 9, 9], [8, 5, 2], [1, 1, 1]],
+        tr("dark spot"): [[7, 8, 7], [8, 1, 6], [8, 7, 8]],
+        tr("two arcs"): [[1, 8, 1], [1, 6, 1], [1, 8, 1]],
     }
     figure, axes = pyplot.subplots(1, len(windows), figsize=(8, 1.9))
     for ax, (name, values) in zip(axes, windows.items(), strict=True):
@@ -68,7 +72,8 @@ def plot_patterns() -> Figure:
         marked[1, 1] = False
         ax.imshow(window, "gray", vmin=0, vmax=10)
         ax.scatter(*np.nonzero(marked)[::-1], color=RED, gid="marks")
-        ax.set_title(f"{name}: {local_binary_pattern(window, 8, 1, 'uniform')[1, 1]:.0f}")
+        code = int(local_binary_pattern(window, 8, 1, "uniform")[1, 1])
+        ax.set_title(tr("{name}: {value}", name=name, value=code))
         ax.set_axis_off()
     return figure
 
@@ -79,9 +84,9 @@ def plot_pattern_histograms(histograms: Array, labels: Vector) -> Figure:
     codes = np.arange(histograms.shape[1])
     for name, color, marker in zip(np.unique(labels), COLORS, MARKERS, strict=False):
         own = histograms[labels == name]
-        ax.plot(codes, own.mean(axis=0), color=color, marker=marker, label=name)
+        ax.plot(codes, own.mean(axis=0), color=color, marker=marker, label=shown(name))
         ax.fill_between(codes, *np.quantile(own, [0.25, 0.75], axis=0), color=color, alpha=0.15)
-    ax.set(xticks=codes, xlabel="local binary pattern", ylabel="share of the pixels")
+    ax.set(xticks=codes, xlabel=tr("local binary pattern"), ylabel=tr("share of the pixels"))
     ax.legend()
     return figure
 
@@ -99,7 +104,7 @@ def plot_faces(images: Array, table: pd.DataFrame, expressions: Sequence[str]) -
 
 
 def plot_face_weights(
-    images: Array, is_face: Mask, weights: Array, *, names: Sequence[str] = ("background", "face")
+    images: Array, is_face: Mask, weights: Array, *, names: Sequence[str] | None = None
 ) -> Figure:
     """The two classes' mean images, and the edges that a linear SVM takes as signs of the second.
 
@@ -107,7 +112,9 @@ def plot_face_weights(
     """
     figure, axes = pyplot.subplots(1, 3, figsize=(8.4, 3.0))
     face, background = images[is_face].mean(axis=0), images[~is_face].mean(axis=0)
-    titles = [f"mean {names[0]}", f"mean {names[1]}", f"edges that say “{names[1]}”"]
+    names = (tr("background"), tr("face")) if names is None else names
+    titles = [tr("mean {name}", name=name) for name in names[:2]]
+    titles.append(tr("edges that say “{name}”", name=names[1]))
     for ax, image, title in zip(axes, [background, face, face], titles, strict=True):
         ax.imshow(image, "gray", vmin=images.min(), vmax=images.max(), extent=(0, 1, 1, 0))
         ax.set_title(title)
@@ -135,10 +142,10 @@ def plot_speakers(accuracies: ArrayLike, shuffled: float) -> Figure:
     """The accuracy on each speaker when left out, against the estimate from shuffled folds."""
     figure, ax = pyplot.subplots(figsize=(8, 3.3))
     heights = np.asarray(accuracies)
-    ax.bar(range(len(heights)), heights, color=BLUE, label="this speaker left out")
-    ax.axhline(heights.mean(), color="black", label="their mean")
-    ax.axhline(shuffled, color=RED, linestyle="--", label="shuffled folds")
-    ax.set(xticks=range(len(heights)), xlabel="speaker", ylabel="accuracy", ylim=(0, 1.03))
+    ax.bar(range(len(heights)), heights, color=BLUE, label=tr("this speaker left out"))
+    ax.axhline(heights.mean(), color="black", label=tr("their mean"))
+    ax.axhline(shuffled, color=RED, linestyle="--", label=tr("shuffled folds"))
+    ax.set(xticks=range(len(heights)), xlabel=tr("speaker"), ylabel=tr("accuracy"), ylim=(0, 1.03))
     figure.legend(loc="outside upper center", ncols=3, frameon=False)
     return figure
 
@@ -152,10 +159,10 @@ def plot_alarms(scores: ArrayLike, attacks: ArrayLike, is_new: ArrayLike) -> Fig
         heights = line + rng.uniform(-0.3, 0.3, len(rows))
         color, marker = (RED, "x") if new else (BLUE, "o")
         ax.scatter(rows["f"], heights, 18, color, marker=marker, alpha=0.5)
-        names.append(f"{kind} ({'new' if new else 'known'})")
+        names.append(tr("{kind} (new)", kind=kind) if new else tr("{kind} (known)", kind=kind))
     ax.axvline(0, color="black")
     ax.set_yticks(range(len(names)), names)
-    ax.set_xlabel("score f(x): an alarm sounds to the left of 0")
+    ax.set_xlabel(tr("score f(x): an alarm sounds to the left of 0"))
     ax.invert_yaxis()
     return figure
 
@@ -171,7 +178,7 @@ def plot_feedback(curves: Mapping[str, ArrayLike]) -> Figure:
     for (name, values), (color, style) in zip(curves.items(), styles, strict=False):
         means = np.asarray(values)
         ax.plot(10 * np.arange(len(means)), means, style, color=color, label=name)
-    ax.set(xlabel="images marked", ylabel="mean average precision")
+    ax.set(xlabel=tr("images marked"), ylabel=tr("mean average precision"))
     ax.set_ylim(0.55, 1)
     ax.legend(loc="lower right", handlelength=3)
     return figure
@@ -182,9 +189,9 @@ def plot_studies(results: Mapping[str, tuple[float, float]]) -> Figure:
     figure, ax = pyplot.subplots(figsize=(8, 3.8))
     baseline, svm = np.transpose(list(results.values()))
     ax.hlines(list(results), baseline, svm, color=GREY, zorder=1)
-    ax.scatter(baseline, list(results), 60, GREY, marker="s", label="best baseline")
+    ax.scatter(baseline, list(results), 60, GREY, marker="s", label=tr("best baseline"))
     ax.scatter(svm, list(results), 70, BLUE, label="SVM")
-    ax.set_xlabel("score on held-out data (accuracy, unless named)")
+    ax.set_xlabel(tr("score on held-out data (accuracy, unless named)"))
     ax.set_xlim(right=1.01)
     ax.invert_yaxis()
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
@@ -201,6 +208,7 @@ def plot_leads(results: Mapping[str, pd.DataFrame]) -> Figure:
     ax.axvline(0, color="black", linewidth=1)
     ax.hlines(places, lead - half, lead + half, colors, gid="intervals")
     ax.scatter(lead, places, color=colors, zorder=3)
-    ax.set_yticks(places, [f"{study}: {rival}" for study, rival in rows.index], size=10)
-    ax.set(xlabel="lead of the SVM, in points, with its 95% interval", ylim=(len(rows), -1))
+    names = [tr("{name}: {value}", name=study, value=rival) for study, rival in rows.index]
+    ax.set_yticks(places, names, size=10)
+    ax.set(xlabel=tr("lead of the SVM, in points, with its 95% interval"), ylim=(len(rows), -1))
     return figure

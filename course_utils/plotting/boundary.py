@@ -11,6 +11,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import check_is_fitted
 
 from course_utils.arrays import Array
+from course_utils.language import tr, trn
 from course_utils.plotting import models
 from course_utils.plotting.inputs import as_table, column_names, coordinates, pick_features
 from course_utils.plotting.plane import Plane, as_fitted
@@ -29,7 +30,13 @@ def plot_points(X: ArrayLike, y: ArrayLike, ax: Axes | None = None, *, legend: b
     """Draw labelled points with two features in the course's style, and return the axes."""
     table, labels = as_table(X, y)
     if table.shape[1] != 2:
-        raise ValueError(f"X has {table.shape[1]} features: pass exactly two columns.")
+        raise ValueError(
+            trn(
+                "X has {n} feature: pass exactly two columns.",
+                "X has {n} features: pass exactly two columns.",
+                table.shape[1],
+            )
+        )
     xy = coordinates(table, [0, 1])
     scene = _frame(xy, column_names(table))
     scene.layers = point_layers(xy, labels, np.unique(labels).tolist())
@@ -60,8 +67,12 @@ def plot_decision_boundary(
     table, labels = as_table(X, y)
     if unknown := [label for label in pd.unique(labels).tolist() if label not in classes]:
         raise ValueError(
-            f"y holds {unknown[:5]}, but the model knows the classes {classes}. "
-            "Pass the same kind of labels as in fit."
+            tr(
+                "y holds {labels}, but the model knows the classes {classes}. Pass the same kind "
+                "of labels as in fit.",
+                labels=unknown[:5],
+                classes=classes,
+            )
         )
     table = _name_columns(model, table)
     shown = pick_features(table, features)
@@ -82,32 +93,40 @@ def plot_decision_boundary(
     drawn = np.isfinite(xy.sum(axis=1))
     if (guessed := incomplete & drawn).any():
         scene.layers.append(
-            Points(xy[guessed], "s", 12, True, gid="imputed", color=GREY, label="imputed value")
+            Points(xy[guessed], "s", 12, True, gid="imputed", color=GREY, label=tr("imputed value"))
         )
     machines = models.machines_of(model)
     if any(map(models.is_svm, machines)):
         support = models.support_rows(model, rows, labels)
-        label = "support vectors" if hasattr(machines[0], "support_") else "support: y f(x) ≤ 1"
+        label = (
+            tr("support vectors") if hasattr(machines[0], "support_") else tr("support: y f(x) ≤ 1")
+        )
         scene.layers.append(ring_layer(xy[support[drawn[support]]], among=len(xy), label=label))
     return draw_scene(scene, ax, legend=legend)
 
 
 def _classes_of(model: BaseEstimator) -> list[object]:
     if not hasattr(model, "fit"):
-        raise TypeError("The first argument is the model: plot_decision_boundary(model, X, y).")
+        raise TypeError(tr("The first argument is the model: plot_decision_boundary(model, X, y)."))
     try:
         check_is_fitted(model)
     except NotFittedError:
-        raise NotFittedError("The model is not fitted: call model.fit(X, y) first.") from None
+        raise NotFittedError(tr("The model is not fitted: call model.fit(X, y) first.")) from None
     if not hasattr(model, "classes_"):
         raise ValueError(
-            f"This {type(model).__name__} predicts no classes, so it has no decision boundary. "
-            "Pass a classifier such as SVC (or a search fitted with refit=True)."
+            tr(
+                "This {kind} predicts no classes, so it has no decision boundary. Pass a "
+                "classifier such as SVC (or a search fitted with refit=True).",
+                kind=type(model).__name__,
+            )
         )
     if any(getattr(m, "kernel", None) == "precomputed" for m in models.machines_of(model)):
         raise ValueError(
-            "A precomputed kernel cannot be evaluated at new points. Pass the kernel as a "
-            "function, SVC(kernel=k) where k(A, B) is the Gram matrix, and fit it on the points."
+            tr(
+                "A precomputed kernel cannot be evaluated at new points. Pass the kernel as a "
+                "function, SVC(kernel=k) where k(A, B) is the Gram matrix, and fit it on the "
+                "points."
+            )
         )
     return np.asarray(model.classes_).tolist()
 
@@ -115,18 +134,24 @@ def _classes_of(model: BaseEstimator) -> list[object]:
 def _name_columns(model: BaseEstimator, table: pd.DataFrame) -> pd.DataFrame:
     """Check the table against the model, and give an array the names that the model knows."""
     if table.empty:
-        raise ValueError("X is empty: pass the points to draw.")
+        raise ValueError(tr("X is empty: pass the points to draw."))
     expected = getattr(model, "n_features_in_", table.shape[1])
     if table.shape[1] != expected:
         raise ValueError(
-            f"The model was fitted on {expected} features but X has {table.shape[1]}. "
-            "Pass the columns used in fit, and choose the two to draw with features=."
+            tr(
+                "The model was fitted on {expected} features but X has {n}. Pass the columns used "
+                "in fit, and choose the two to draw with features=.",
+                expected=expected,
+                n=table.shape[1],
+            )
         )
     names = list(getattr(model, "feature_names_in_", []))
     if names and list(table.columns) == list(range(expected)):
         return table.set_axis(names, axis=1)
     if absent := [name for name in names if name not in table.columns]:
-        raise ValueError(f"X lacks the columns {absent}, on which the model was fitted.")
+        raise ValueError(
+            tr("X lacks the columns {columns}, on which the model was fitted.", columns=absent)
+        )
     return table
 
 
@@ -135,7 +160,7 @@ def _frame(xy: Array, names: Sequence[str]) -> Scene:
     scene = scene_around(xy[complete])
     scene.xlabel, scene.ylabel = names
     if not complete.all():
-        scene.caption = f"Points not shown, for a missing coordinate: {(~complete).sum()}."
+        scene.caption = tr("Points not shown, for a missing coordinate: {n}.", n=(~complete).sum())
     return scene
 
 
@@ -145,5 +170,7 @@ def _describe_slice(names: Sequence[str], held: dict[int, object]) -> str:
         for k, value in held.items()
     ]
     if len(values) > MOST_VALUES_LISTED:
-        values[MOST_VALUES_LISTED:] = [f"and {len(values) - MOST_VALUES_LISTED} more medians"]
-    return f"A slice at {', '.join(values)}. The points are projected onto it."
+        values[MOST_VALUES_LISTED:] = [
+            trn("and {n} more median", "and {n} more medians", len(values) - MOST_VALUES_LISTED)
+        ]
+    return tr("A slice at {values}. The points are projected onto it.", values=", ".join(values))

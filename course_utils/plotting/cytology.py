@@ -14,6 +14,8 @@ from numpy.typing import ArrayLike
 from sklearn.pipeline import Pipeline
 
 from course_utils.arrays import Array
+from course_utils.language import tr, trc
+from course_utils.plotting.names import shown
 from course_utils.scenes.layers import point_layers, ring_layer
 from course_utils.scenes.render import draw_scene
 from course_utils.scenes.scene import Layer, Lines, scene_around
@@ -22,8 +24,8 @@ from course_utils.scenes.style import AMBER, BLUE, GREY, INK, PURPLE, RED
 
 def diagnosis_layers(xy: ArrayLike, y: ArrayLike) -> list[Layer]:
     """Blue dots named "benign" and red crosses named "malignant"."""
-    names = np.where(np.asarray(y) == 1, "malignant", "benign")
-    return point_layers(xy, names, ("benign", "malignant"))
+    benign, malignant = tr("benign"), tr("malignant")
+    return point_layers(xy, np.where(np.asarray(y) == 1, malignant, benign), (benign, malignant))
 
 
 def plot_grades(X: Array, y: Array, names: Sequence[str]) -> Figure:
@@ -33,14 +35,14 @@ def plot_grades(X: Array, y: Array, names: Sequence[str]) -> Figure:
     )
     grades = np.arange(1, 11)
     for ax, column, name in zip(axes.flat, X.T, names, strict=True):
-        for label, color, diagnosis in [(-1, BLUE, "benign"), (1, RED, "malignant")]:
+        for label, color, diagnosis in [(-1, BLUE, tr("benign")), (1, RED, tr("malignant"))]:
             share = 100 * (column[y == label, None] == grades).mean(axis=0)
             ax.bar(grades + 0.2 * label, share, width=0.4, color=color, label=diagnosis)
-        ax.set_title(name, size=12, y=0.8, parse_math=False)
+        ax.set_title(shown(name), size=12, y=0.8, parse_math=False)
         ax.set(xticks=grades, yticks=[0, 50, 100])
     figure.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside right upper", frameon=False)
-    figure.supxlabel("grade", size=12)
-    figure.supylabel("% of the class", size=12)
+    figure.supxlabel(trc("cytology", "grade"), size=12)
+    figure.supylabel(tr("% of the class"), size=12)
     return figure
 
 
@@ -48,11 +50,11 @@ def plot_scores(model: Pipeline, X: Array, y: Array) -> Axes:
     """A fitted pipeline's score against the total of the grades, for its training set."""
     xy = np.column_stack([X.sum(axis=1), model.decision_function(X)])
     scene = scene_around(xy, pad=0.05)
-    scene.xlabel, scene.ylabel, scene.equal = "total of the nine grades", "score f(x)", False
+    scene.xlabel, scene.ylabel, scene.equal = tr("total of the nine grades"), "score f(x)", False
     boundary, *margins = [[(x, level) for x in scene.xlim] for level in (0, -1, 1)]
     scene.layers = [
-        Lines([boundary], gid="boundary", label="boundary, f = 0"),
-        Lines(margins, width=1.2, dashed=True, gid="margins", label="margins, f = ±1"),
+        Lines([boundary], gid="boundary", label=tr("boundary, f = 0")),
+        Lines(margins, width=1.2, dashed=True, gid="margins", label=tr("margins, f = ±1")),
         *diagnosis_layers(xy, y),
         ring_layer(xy[model[-1].support_], among=len(y)),
     ]
@@ -81,7 +83,7 @@ def plot_searches(searches: Mapping[str, pd.DataFrame], *, across: str = "C") ->
         ax.set_yticks(range(table.shape[0]), map(_fraction, table.index))
         ax.set(xlabel=symbols[across], ylabel=symbols[up])
         ax.tick_params(labelsize=10)
-        ax.set_title(f"{title}: errors", parse_math=False)
+        ax.set_title(tr("{title}: errors", title=title), parse_math=False)
     return figure
 
 
@@ -95,13 +97,13 @@ def plot_roc(
     """What `roc_curve` returns, whole and with its corner enlarged, marking some thresholds."""
     figure, (whole, corner) = pyplot.subplots(1, 2, figsize=(8.6, 3.6), layout="constrained")
     for ax in (whole, corner):
-        ax.plot(false_alarm_rate, sensitivity, color=PURPLE, gid="roc", label="the SVM")
-        ax.set(xlabel="1 − specificity", ylabel="sensitivity", aspect="equal")
-    whole.plot([0, 1], [0, 1], "--", color=GREY, lw=1.2, label="guessing")
+        ax.plot(false_alarm_rate, sensitivity, color=PURPLE, gid="roc", label=tr("the SVM"))
+        ax.set(xlabel=tr("1 − specificity"), ylabel=tr("sensitivity"), aspect="equal")
+    whole.plot([0, 1], [0, 1], "--", color=GREY, lw=1.2, label=tr("guessing"))
     whole.add_patch(Rectangle((0, 0.85), 0.15, 0.15, color=GREY, alpha=0.25, lw=0))
     whole.legend(loc="lower right")
-    whole.set_title("The ROC curve")
-    corner.set(xlim=(-0.005, 0.15), ylim=(0.85, 1.005), title="Its grey corner, enlarged")
+    whole.set_title(tr("The ROC curve"))
+    corner.set(xlim=(-0.005, 0.15), ylim=(0.85, 1.005), title=tr("Its grey corner, enlarged"))
     corner.locator_params(nbins=4)
     for t in marks:
         last = np.flatnonzero(thresholds >= t)[-1]
@@ -120,13 +122,17 @@ def plot_calibration(scores: Array, probabilities: Array, bins: pd.DataFrame) ->
     figure, (curve, check) = pyplot.subplots(1, 2, figsize=(9, 3.6), layout="constrained")
     order = np.argsort(scores)
     curve.plot(scores[order], probabilities[order], color=PURPLE)
-    curve.set(xlabel="score f(x)", ylabel="probability of malignancy", title="Platt's curve")
+    curve.set(
+        xlabel="score f(x)", ylabel=tr("probability of malignancy"), title=tr("Platt's curve")
+    )
     curve.grid(alpha=0.3)
-    check.plot([0, 1], [0, 1], "--", color=GREY, lw=1.2, label="perfect")
-    check.vlines(bins["predicted"], bins["low"], bins["high"], color=PURPLE, label="95% interval")
+    check.plot([0, 1], [0, 1], "--", color=GREY, lw=1.2, label=tr("perfect"))
+    check.vlines(
+        bins["predicted"], bins["low"], bins["high"], color=PURPLE, label=tr("95% interval")
+    )
     check.plot(bins["predicted"], bins["observed"], "o", color=PURPLE, gid="observed")
-    check.set(xlabel="predicted probability", ylabel="observed fraction", aspect="equal")
-    check.set_title("Reliability, out of fold")
+    check.set(xlabel=tr("predicted probability"), ylabel=tr("observed fraction"), aspect="equal")
+    check.set_title(tr("Reliability, out of fold"))
     check.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     return figure
 
@@ -139,8 +145,13 @@ def plot_split_errors(errors: ArrayLike, *, ours: int) -> Axes:
     top = counts[values == ours].sum()
     arrow = {"arrowstyle": "->"}
     ax.annotate(
-        "our split", (ours, top), (0, 28), textcoords="offset points", ha="right", arrowprops=arrow
+        tr("our split"),
+        (ours, top),
+        (0, 28),
+        textcoords="offset points",
+        ha="right",
+        arrowprops=arrow,
     )
     ax.xaxis.set_major_locator(MaxNLocator(15, integer=True))
-    ax.set(xlabel="errors on the test set", ylabel="number of splits")
+    ax.set(xlabel=tr("errors on the test set"), ylabel=tr("number of splits"))
     return ax

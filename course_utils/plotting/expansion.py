@@ -8,6 +8,7 @@ from matplotlib import pyplot
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from course_utils.language import tr, trc, trn
 from course_utils.project.intervals import mean_half_width
 from course_utils.scenes.style import BLUE, GREY, INK, RED
 
@@ -16,13 +17,13 @@ def plot_search_chain() -> Axes:
     """Where the SVM sits in the search engine."""
     ax = pyplot.subplots(figsize=(9, 2.4), layout="constrained")[1]
     places = {
-        "query": (0, 0),
-        "original\nranking": (1.6, 0),
-        "expanded\nranking": (3.7, 0),
-        "predictors\nx": (5.4, 0),
+        tr("query"): (0, 0),
+        tr("original\nranking"): (1.6, 0),
+        tr("expanded\nranking"): (3.7, 0),
+        tr("predictors\nx"): (5.4, 0),
         "SVM\nf(x)": (6.9, 0),
-        "show the\nexpanded one": (8.8, 0.6),
-        "show the\noriginal one": (8.8, -0.6),
+        tr("show the\nexpanded one"): (8.8, 0.6),
+        tr("show the\noriginal one"): (8.8, -0.6),
     }
     colors = [GREY, GREY, GREY, GREY, INK, RED, BLUE]
     boxes = [
@@ -32,7 +33,12 @@ def plot_search_chain() -> Axes:
     for start, end in [(0, 1), (1, 2), (2, 3), (3, 4), (4, 5), (4, 6)]:
         arrow = {"arrowstyle": "-|>", "color": INK, "shrinkA": 5, "shrinkB": 5}
         ax.annotate("", (0, 0.5), (1, 0.5), boxes[end], boxes[start], arrow)
-    notes = {"BM25": (0.72, 0.2), "feedback": (2.6, 0.2), "f > 0": (7.5, 0.5), "f ≤ 0": (7.5, -0.5)}
+    notes = {
+        "BM25": (0.72, 0.2),
+        trc("search chain", "feedback"): (2.6, 0.2),
+        "f > 0": (7.5, 0.5),
+        "f ≤ 0": (7.5, -0.5),
+    }
     for note, xy in notes.items():
         ax.text(*xy, note, ha="center", va="center", size=11)
     ax.set(xlim=(-0.5, 9.7), ylim=(-1, 1))
@@ -44,14 +50,14 @@ def plot_gains(gain: pd.Series, ax: Axes | None = None) -> Axes:
     """Each query's change in average precision, from the best to the worst."""
     ax = ax or pyplot.subplots(layout="constrained")[1]
     ordered = np.sort(gain)[::-1]
-    for part, color, verb in [
-        (ordered.clip(min=0), RED, "helped"),
-        (ordered.clip(max=0), BLUE, "hurt"),
+    up, down = int((ordered > 0).sum()), int((ordered < 0).sum())
+    for part, color, gid, label in [
+        (ordered.clip(min=0), RED, "helped", trn("{n} helped", "{n} helped", up)),
+        (ordered.clip(max=0), BLUE, "hurt", trn("{n} hurt", "{n} hurt", down)),
     ]:
-        label = f"{np.count_nonzero(part)} {verb}"
-        ax.stairs(part, fill=True, color=color, label=label, gid=verb)
+        ax.stairs(part, fill=True, color=color, label=label, gid=gid)
     ax.axhline(0, color=INK, linewidth=0.8)
-    ax.set(xlabel="queries, sorted by gain", ylabel="gain ΔAP")
+    ax.set(xlabel=tr("queries, sorted by gain"), ylabel="gain ΔAP")
     ax.legend(loc="upper right")
     return ax
 
@@ -91,5 +97,8 @@ def plot_policies(ap: pd.DataFrame, baseline: str, *, groups: ArrayLike | None =
     maps = ax.secondary_yaxis("right")
     maps.set_yticks(rows, [f"MAP {value:.3f}" for value in ap.mean()])
     ax.set_ylim(len(rows) - 0.5, -0.5)
-    ax.set_xlabel(f"change in MAP from “{baseline}” (%), with 95% interval", parse_math=False)
+    ax.set_xlabel(
+        tr("change in MAP from “{baseline}” (%), with 95% interval", baseline=baseline),
+        parse_math=False,
+    )
     return ax

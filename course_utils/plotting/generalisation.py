@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from course_utils.arrays import Array, Integers
+from course_utils.language import tr
 from course_utils.scenes.layers import point_layers
 from course_utils.scenes.render import draw_scene
 from course_utils.scenes.scene import Lines, Scene
@@ -17,8 +18,8 @@ def plot_four_points() -> Figure:
     """The two ways in which four points can lie, each with a labelling that no line gives."""
     figure, axes = pyplot.subplots(1, 2, figsize=(7.5, 2.6))
     cases = {
-        "one inside the others' triangle": ([[0, 0], [4, 0.3], [1.6, 2.4], [1.8, 0.9]], [3]),
-        "a quadrilateral": ([[0, 0.3], [4, 2], [3.2, 0], [0.8, 2.4]], [2, 3]),
+        tr("one inside the others' triangle"): ([[0, 0], [4, 0.3], [1.6, 2.4], [1.8, 0.9]], [3]),
+        tr("a quadrilateral"): ([[0, 0.3], [4, 2], [3.2, 0], [0.8, 2.4]], [2, 3]),
     }
     for ax, (title, (corners, red)) in zip(axes, cases.items(), strict=True):
         X, y = np.array(corners), np.where(np.isin(range(4), red), 1, -1)

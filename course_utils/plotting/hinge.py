@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from course_utils.arrays import Array, Integers, Mask
+from course_utils.language import later, tr, trc
 from course_utils.scenes.layers import linear_layers, point_layers
 from course_utils.scenes.render import draw_scene
 from course_utils.scenes.scene import Labels, Layer, Lines, Points, Scene, scene_around
@@ -15,9 +16,9 @@ from course_utils.scenes.style import AMBER, GREEN, GREY, INK, PURPLE
 
 # The three kinds of support vector: name, marker, size and colour.
 KINDS = (
-    ("on the edge", "o", 14, INK),
-    ("inside the margin", "s", 13, GREEN),
-    ("misclassified", "D", 13, PURPLE),
+    (later("on the edge"), "o", 14, INK),
+    (later("inside the margin"), "s", 13, GREEN),
+    (later("misclassified"), "D", 13, PURPLE),
 )
 ON_EDGE = 2e-3  # How far from 1 a solver may leave y f(x) for a point on the edge.
 
@@ -30,7 +31,7 @@ def kinds_of(margins: Array) -> list[Mask]:
 def kind_layers(xy: Array, margins: Array) -> list[Layer]:
     """An outline around each support vector, whose shape tells its kind."""
     return [
-        Points(xy[mask], marker, size, True, gid="support-vectors", color=color, label=name)
+        Points(xy[mask], marker, size, True, gid="support-vectors", color=color, label=tr(name))
         for (name, marker, size, color), mask in zip(KINDS, kinds_of(margins), strict=True)
     ]
 
@@ -52,8 +53,8 @@ def plot_slack(w: Array, b: float, X: Array, y: Integers) -> Axes:
     places = X[paying] + [0, 0.09 * np.ptp(scene.ylim)]
     scene.layers = [
         *linear_layers(scene, w, b),
-        Lines(segments[inside], 3, gid="slack", color=GREEN, label="0 < ξ ≤ 1: in the margin"),
-        Lines(segments[wrong], 3, gid="slack", color=PURPLE, label="ξ > 1: misclassified"),
+        Lines(segments[inside], 3, gid="slack", color=GREEN, label=tr("0 < ξ ≤ 1: in the margin")),
+        Lines(segments[wrong], 3, gid="slack", color=PURPLE, label=tr("ξ > 1: misclassified")),
         *point_layers(X, y),
         Labels(places, [f"ξ = {1 - value:.2g}" for value in margins[paying]], 15, gid="values"),
     ]
@@ -69,9 +70,15 @@ def plot_losses(losses: Mapping[str, Callable[[Array], Array]]) -> Axes:
     for name, loss in losses.items():
         ax.plot(z, loss(z), label=name, gid="loss")
     ax.axvspan(0, 1, color=GREY, alpha=0.15, lw=0)
-    for place, zone in [(-0.9, "misclassified"), (0.5, "in the\nmargin"), (2, "beyond the edge")]:
+    for place, zone in [
+        (-0.9, tr("misclassified")),
+        (0.5, tr("in the\nmargin")),
+        (2, tr("beyond the edge")),
+    ]:
         ax.text(place, 3.3, zone, ha="center", va="top", size=11)
-    ax.set(xlim=(-2, 3), ylim=(max(ax.get_ylim()[0], -1), 3.4), xlabel="z = y f(x)", ylabel="loss")
+    ax.set(
+        xlim=(-2, 3), ylim=(max(ax.get_ylim()[0], -1), 3.4), xlabel="z = y f(x)", ylabel=tr("loss")
+    )
     ax.legend(loc="center right")
     return ax
 
@@ -88,7 +95,7 @@ def plot_kinds(w: Array, b: float, alpha: Array, X: Array, y: Integers) -> Figur
 
     xy, top = np.column_stack([margins, alpha]), float(alpha.max())
     left, right = min(margins.min(), 0) - 0.3, max(margins.max(), 1) + 0.3
-    scene = Scene((left, right), (-0.08 * top, 1.1 * top), [], "y f(x)", "multiplier α", False)
+    scene = Scene((left, right), (-0.08 * top, 1.1 * top), [], "y f(x)", tr("multiplier α"), False)
     step = [(left, top), (1, top), (1, 0), (right, 0)]
     scene.layers = [
         Lines([step], width=1, gid="step", color=GREY),
@@ -103,13 +110,17 @@ def plot_descent(objectives: Array, optimum: float) -> Figure:
     """Draw the objective at each step of a descent, and its excess over the optimum."""
     figure, (early, whole) = pyplot.subplots(1, 2, figsize=(9.6, 3.2), layout="constrained")
     steps = np.arange(1, len(objectives) + 1)
-    early.plot(steps[:25], objectives[:25], "o-", color=GREEN, ms=4, label="descent")
+    early.plot(steps[:25], objectives[:25], "o-", color=GREEN, ms=4, label=tr("descent"))
     early.axhline(optimum, color=INK, ls="--", lw=1.2, label="SVC")
-    early.set(xlabel="step", ylabel="J", title="The first steps")
+    early.set(xlabel=trc("of a solver", "step"), ylabel="J", title=tr("The first steps"))
     early.legend()
     excess = np.asarray(objectives) - optimum
-    whole.loglog(steps, excess, color=GREEN, lw=0.8, label="at this step", nonpositive="mask")
-    whole.plot(steps, np.minimum.accumulate(excess), color=INK, label="best so far", gid="best")
-    whole.set(xlabel="step", ylabel="J minus SVC's J", title="All of them, on log scales")
+    whole.loglog(steps, excess, color=GREEN, lw=0.8, label=tr("at this step"), nonpositive="mask")
+    whole.plot(steps, np.minimum.accumulate(excess), color=INK, label=tr("best so far"), gid="best")
+    whole.set(
+        xlabel=trc("of a solver", "step"),
+        ylabel=tr("J minus SVC's J"),
+        title=tr("All of them, on log scales"),
+    )
     whole.legend(loc="lower left")
     return figure

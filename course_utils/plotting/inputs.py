@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from course_utils.arrays import Array, Integers, Vector
+from course_utils.language import later, tr, trn
 from course_utils.scenes.scene import Scene
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -20,7 +21,10 @@ def as_table(X: ArrayLike, y: ArrayLike) -> tuple[pd.DataFrame, Vector]:
         X = sparse.csr_array(X).toarray()
     if np.ndim(X) != 2:
         raise ValueError(
-            f"X has shape {np.shape(X)}: give one row per point, one column per feature."
+            tr(
+                "X has shape {shape}: give one row per point, one column per feature.",
+                shape=np.shape(X),
+            )
         )
     if hasattr(X, "columns") and not isinstance(X, pd.DataFrame):  # Such as polars' tables.
         X = pd.DataFrame(X.to_numpy(), columns=list(X.columns))  # type: ignore[union-attr]
@@ -28,13 +32,23 @@ def as_table(X: ArrayLike, y: ArrayLike) -> tuple[pd.DataFrame, Vector]:
     if labels.ndim == 2 and labels.shape[1] == 1:
         labels = labels[:, 0]
     if labels.ndim != 1:
-        raise ValueError(f"y has shape {labels.shape}: give one label per point.")
+        raise ValueError(tr("y has shape {shape}: give one label per point.", shape=labels.shape))
     if len(table) != len(labels):
         raise ValueError(
-            f"X has {len(table)} rows but y has {len(labels)} labels: their lengths must be equal."
+            tr(
+                "X has {rows} rows but y has {labels} labels: their lengths must be equal.",
+                rows=len(table),
+                labels=len(labels),
+            )
         )
     if missing := int(pd.isna(labels).sum()):
-        raise ValueError(f"y has {missing} missing labels: drop those rows from X and y.")
+        raise ValueError(
+            trn(
+                "y has {n} missing label: drop that row from X and y.",
+                "y has {n} missing labels: drop those rows from X and y.",
+                missing,
+            )
+        )
     return table, labels
 
 
@@ -42,15 +56,27 @@ def plane_sample(X: ArrayLike, y: ArrayLike, most: int) -> tuple[Array, Vector, 
     """An explorer's points, their labels and the names of the two axes."""
     table, labels = as_table(X, y)
     if table.shape[1] != 2:
-        raise ValueError(f"The explorer shows two features, and X has {table.shape[1]}: keep two.")
+        raise ValueError(
+            tr("The explorer shows two features, and X has {n}: keep two.", n=table.shape[1])
+        )
     if len(table) > most:
         raise ValueError(
-            f"X has {len(table):,} rows, too many to refit at each move. "
-            f"Pass a random sample of at most {most:,}."
+            tr(
+                "X has {n:,} rows, too many to refit at each move. Pass a random sample of at most "
+                "{most:,}.",
+                n=len(table),
+                most=most,
+            )
         )
     xy = coordinates(table, [0, 1])
     if incomplete := int(np.isnan(xy).any(axis=1).sum()):
-        raise ValueError(f"{incomplete} rows of X have a missing value: drop or impute them.")
+        raise ValueError(
+            trn(
+                "{n} row of X has a missing value: drop or impute it.",
+                "{n} rows of X have a missing value: drop or impute them.",
+                incomplete,
+            )
+        )
     # Through a list, so that numbers or booleans stored as objects regain their type.
     return xy, np.array(labels.tolist()), column_names(table)
 
@@ -71,17 +97,25 @@ def own_example(
     if X is None and y is None:
         return None
     if X is None or y is None:
-        raise ValueError("Pass both X and y, or neither to use the lesson's points.")
+        raise ValueError(tr("Pass both X and y, or neither to use the lesson's points."))
     xy, labels, (xlabel, ylabel) = plane_sample(X, y, most)
     names, places = np.unique(labels, return_inverse=True)
     if len(names) not in classes:
-        wanted = " to ".join(map(str, sorted({classes[0], classes[-1]})))
-        raise ValueError(f"This explorer needs {wanted} classes, and y has {len(names)}.")
+        message = (
+            later("This explorer needs {least} to {most} classes, and y has {n}.")
+            if len(classes) > 1
+            else later("This explorer needs {least} classes, and y has {n}.")
+        )
+        raise ValueError(tr(message, least=classes[0], most=classes[-1], n=len(names)))
     spans, centre = np.ptp(xy, axis=0), (xy.min(axis=0) + xy.max(axis=0)) / 2
     if not spans.any() or 0 < spans.min() < spans.max() / 20:
         raise ValueError(
-            f"The features span {spans[0]:.3g} and {spans[1]:.3g}, which cannot be drawn on one "
-            "scale. Standardise them first."
+            tr(
+                "The features span {first:.3g} and {second:.3g}, which cannot be drawn on one "
+                "scale. Standardise them first.",
+                first=spans[0],
+                second=spans[1],
+            )
         )
     half = 0.65 * np.maximum(spans, 0.6 * spans.max())
     (left, bottom), (right, top) = (centre - half).tolist(), (centre + half).tolist()
@@ -100,16 +134,26 @@ def pick_features(table: pd.DataFrame, features: Sequence[str | int] | None) -> 
     """The positions of the two columns to draw."""
     columns = list(table.columns)
     if len(columns) < 2:
-        raise ValueError(f"X has {len(columns)} feature, and the picture needs two.")
+        raise ValueError(tr("X has {n} feature, and the picture needs two.", n=len(columns)))
     if features is None:
         if len(columns) > 2:
             raise ValueError(
-                f"X has {len(columns)} features, and a picture shows two. "
-                f"Choose them, for example with features={columns[:2]!r}."
+                tr(
+                    "X has {n} features, and a picture shows two. Choose them, for example with "
+                    "features={example!r}.",
+                    n=len(columns),
+                    example=columns[:2],
+                )
             )
         return [0, 1]
     if np.ndim(features) != 1 or len(features) != 2:
-        raise ValueError(f"features={features!r} must list two columns, such as {columns[:2]!r}.")
+        raise ValueError(
+            tr(
+                "features={features!r} must list two columns, such as {example!r}.",
+                features=features,
+                example=columns[:2],
+            )
+        )
     positions = []
     for feature in features:
         if feature in columns:
@@ -117,9 +161,17 @@ def pick_features(table: pd.DataFrame, features: Sequence[str | int] | None) -> 
         elif isinstance(feature, int | np.integer) and -len(columns) <= feature < len(columns):
             positions.append(int(feature) % len(columns))
         else:
-            raise ValueError(f"Unknown feature {feature!r}. Choose among {columns!r}.")
+            raise ValueError(
+                tr(
+                    "Unknown feature {name!r}. Choose among {choices!r}.",
+                    name=feature,
+                    choices=columns,
+                )
+            )
     if positions[0] == positions[1]:
-        raise ValueError(f"features={features!r} names one column twice: choose two.")
+        raise ValueError(
+            tr("features={features!r} names one column twice: choose two.", features=features)
+        )
     return positions
 
 
@@ -128,8 +180,10 @@ def coordinates(table: pd.DataFrame, positions: Sequence[int]) -> Array:
     for k in positions:
         if len(table) and not pd.api.types.is_numeric_dtype(table.iloc[:, k]):
             name = column_names(table)[k]
-            raise ValueError(f"Feature {name!r} is not numeric: only numbers can go on an axis.")
+            raise ValueError(
+                tr("Feature {name!r} is not numeric: only numbers can go on an axis.", name=name)
+            )
     xy = table.iloc[:, list(positions)].to_numpy(dtype=float, na_value=np.nan, copy=True)
     if np.isinf(xy).any():
-        raise ValueError("X holds an infinite value: drop or replace it.")
+        raise ValueError(tr("X holds an infinite value: drop or replace it."))
     return xy

@@ -8,7 +8,9 @@ from matplotlib import pyplot
 from matplotlib.figure import Figure
 
 from course_utils.arrays import Array, Integers
+from course_utils.language import tr
 from course_utils.plotting.boundary import plot_points
+from course_utils.plotting.names import shown
 from course_utils.scenes.style import INK, PURPLE
 
 
@@ -26,10 +28,10 @@ def plot_functions(xs: Array, functions: Mapping[str, Array], x: Array, y: Array
 def plot_components(X: Array, components: Array, y: Integers) -> Figure:
     """A sample in its own coordinates, and along the first three principal components."""
     figure, axes = pyplot.subplots(1, 3, figsize=(10, 3.1))
-    plot_points(X, y, axes[0], legend=False).set_title("the points")
+    plot_points(X, y, axes[0], legend=False).set_title(tr("the points"))
     for ax, k in zip(axes[1:], (1, 2), strict=True):
         plot_points(components[:, [0, k]], y, ax, legend=False)
-        ax.set(xlabel="component 1", ylabel=f"component {k + 1}")
+        ax.set(xlabel=tr("component {k}", k=1), ylabel=tr("component {k}", k=k + 1))
     return figure
 
 
@@ -42,7 +44,7 @@ def plot_letters(sequences: pd.Series, labels: pd.Series) -> Figure:
         extent = (0.5, letters.shape[1] + 0.5, 3.5, -0.5)
         image = ax.imshow(shares, "Purples", vmin=0, vmax=1, aspect="auto", extent=extent)
         ax.set_yticks(range(4), list("ACGT"), size=9)
-        ax.set_ylabel(name, rotation=0, ha="right", va="center")
-    axes[-1].set_xlabel("position")
-    figure.colorbar(image, ax=axes, label="share of the sequences")
+        ax.set_ylabel(shown(name), rotation=0, ha="right", va="center")
+    axes[-1].set_xlabel(tr("position"))
+    figure.colorbar(image, ax=axes, label=tr("share of the sequences"))
     return figure

@@ -11,6 +11,7 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 
 from course_utils.arrays import Array, Integers
+from course_utils.language import tr, trc
 from course_utils.plotting.boundary import plot_decision_boundary
 from course_utils.scenes.layers import decision_layers, grid_points, point_layers, ring_layer
 from course_utils.scenes.render import draw_scene
@@ -39,7 +40,7 @@ def lifting(plane: SVC, phi: Callable[[Array], Array], X: Array, y: Array) -> Fi
     space.view_init(elev=9, azim=-65)
     space.set(xlabel=r"$(x_1^2 - x_2^2)/\sqrt{2}$", ylabel=r"$\sqrt{2}\,x_1 x_2$")
     space.set(zlabel=r"$(x_1^2 + x_2^2)/\sqrt{2}$", xticks=[-2, 0, 2], yticks=[-2, 0, 2])
-    space.set(zticks=[0, 1, 2], title="in the feature space, turned upright")
+    space.set(zticks=[0, 1, 2], title=tr("in the feature space, turned upright"))
     space.set_box_aspect((1, 1, 0.85), zoom=1.05)
     space.grid(False)
 
@@ -48,16 +49,16 @@ def lifting(plane: SVC, phi: Callable[[Array], Array], X: Array, y: Array) -> Fi
     f = plane.decision_function(phi(grid_points(xs, ys)))
     scene.layers = [*decision_layers(xs, ys, f), *point_layers(X, y), ring_layer(X[plane.support_])]
     ax = draw_scene(scene, right.add_subplot(), legend="beside")
-    ax.set_title("in the original space")
+    ax.set_title(tr("in the original space"))
     return figure
 
 
 def costs(degrees: Sequence[int], by_phi: Sequence[float], by_k: Sequence[float]) -> Figure:
     """Seconds per inner product against the degree, for both ways of computing it."""
     figure, ax = pyplot.subplots(figsize=(7, 3))
-    ax.semilogy(degrees, by_phi, "s-", color=PURPLE, label="through φ")
-    ax.semilogy(degrees, by_k, "o-", color=GREEN, label="through k")
-    ax.set(xlabel="degree d", ylabel="seconds per inner product")
+    ax.semilogy(degrees, by_phi, "s-", color=PURPLE, label=tr("through φ"))
+    ax.semilogy(degrees, by_k, "o-", color=GREEN, label=tr("through k"))
+    ax.set(xlabel=tr("degree d"), ylabel=tr("seconds per inner product"))
     ax.legend()
     return figure
 
@@ -65,9 +66,9 @@ def costs(degrees: Sequence[int], by_phi: Sequence[float], by_k: Sequence[float]
 def similarities(point: Array) -> Figure:
     """Each standard kernel, between a fixed point and every point of the plane."""
     kernels: dict[str, dict[str, Any]] = {
-        "polynomial, d = 2": {"metric": "poly", "degree": 2, "coef0": 0},
-        "Gaussian": {"metric": "rbf"},
-        "sigmoid": {"metric": "sigmoid", "coef0": 0},
+        tr("polynomial, d = 2"): {"metric": "poly", "degree": 2, "coef0": 0},
+        trc("kernel", "Gaussian"): {"metric": "rbf"},
+        trc("kernel", "sigmoid"): {"metric": "sigmoid", "coef0": 0},
     }
     xs = np.linspace(-2.5, 2.5, 80)
     figure, axes = pyplot.subplots(1, 3, figsize=(11, 3.3), sharey=True)
@@ -95,7 +96,9 @@ def grid(models: Sequence[Sequence[SVC]], train: Sample, new: Sample) -> Figure:
                 elif artist.get_gid() == "points":
                     artist.set(sizes=[9], linewidth=0.9)
             ax.set(xticks=[], yticks=[], xlabel="", ylabel="")
-            scores = f"train {model.score(*train):.2f}, new {model.score(*new):.2f}"
+            scores = tr(
+                "train {train:.2f}, new {new:.2f}", train=model.score(*train), new=model.score(*new)
+            )
             ax.set_title(scores, size=11.5)
         row_axes[0].set_ylabel(f"C = {row[0].C:g}", size=14)
     for model, ax in zip(models[-1], axes[-1], strict=True):

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial import ConvexHull
 
 from course_utils.arrays import Array, Integers
+from course_utils.language import tr, trc
 from course_utils.scenes.layers import line_of, linear_layers, point_layers, ring_layer
 from course_utils.scenes.render import draw_scene
 from course_utils.scenes.scene import (
@@ -33,7 +34,7 @@ def strip_layer(scene: Scene, v: Array, a: float, margin: float) -> Area:
     middle = foot_of(v, a, np.mean([scene.xlim, scene.ylim], axis=1))
     along = np.array([-normal[1], normal[0]]) * (np.ptp(scene.xlim) + np.ptp(scene.ylim))
     corners = middle + np.array([[1, 1], [1, -1], [-1, -1], [-1, 1]]) @ [along, margin * normal]
-    return Area([corners], gid="strip", color=AMBER, alpha=0.25, label="empty strip")
+    return Area([corners], gid="strip", color=AMBER, alpha=0.25, label=tr("empty strip"))
 
 
 def foot_of(v: Array, a: float, x: Array) -> Array:
@@ -61,6 +62,7 @@ def multiplier_layer(w: Array, alpha: Array, X: Array, y: Integers, *, unit: flo
     offset = -0.36 if 1 / norm > 0.55 * unit else 0.36  # In the empty strip, if it is wide enough.
     places = X[support] + unit * offset * y[support, None] * w / norm
     texts = [f"{value:.3g}" if value < 100 else f"{value:,.0f}" for value in alpha[support]]
+    texts = [text.replace(",", trc("between thousands", ",")) for text in texts]
     return Labels(places, texts, gid="multipliers")
 
 
@@ -76,7 +78,7 @@ def plot_separators(
     scene.layers = point_layers(X, y)
     for (name, (v, a)), color in zip(separators.items(), cycle([INK, PURPLE, GREEN, AMBER])):
         scene.layers.append(Lines(line_of(scene, v, a), gid="boundary", color=color, label=name))
-    scene.layers.append(Points(new_point, "*", 16, gid="new", color=AMBER, label="a new point"))
+    scene.layers.append(Points(new_point, "*", 16, gid="new", color=AMBER, label=tr("a new point")))
     return draw_scene(scene)
 
 
@@ -126,12 +128,12 @@ def plot_two_margins(v: Array, a: float, X: Array, y: Integers) -> Figure:
         *point_layers(X, y),
         ring,
     ]
-    draw_scene(scene, plane, legend=False).set_title("From above: a distance")
+    draw_scene(scene, plane, legend=False).set_title(tr("From above: a distance"))
 
     profile = np.column_stack([f / norm, f])
     reach = 1.15 * max(np.abs(f[y == label]).min() for label in (-1, 1)) / norm + 0.2
     scene = Scene((-reach, reach), (-reach * norm, reach * norm), equal=False)
-    scene.xlabel, scene.ylabel = "signed distance to the boundary", "score f(x)"
+    scene.xlabel, scene.ylabel = tr("signed distance to the boundary"), "score f(x)"
     scene.layers = [
         Lines([[(-reach, 0), (reach, 0)]], width=1, gid="ground", color=GREY),
         Lines([[(0, scene.ylim[0]), (0, scene.ylim[1])]], gid="boundary"),
@@ -141,20 +143,24 @@ def plot_two_margins(v: Array, a: float, X: Array, y: Integers) -> Figure:
             dashed=True,
             gid="score",
             color=GREY,
-            label=f"slope ‖v‖ = {norm:.3g}",
+            label=tr("slope ‖v‖ = {norm:.3g}", norm=norm),
         ),
-        Lines([[(0, 0), (distance, 0)]], label=f"geometric: {functional / norm:.3f}", **green),
+        Lines(
+            [[(0, 0), (distance, 0)]],
+            label=tr("geometric: {margin:.3f}", margin=functional / norm),
+            **green,
+        ),
         Lines(
             [[(distance, 0), (distance, score)]],
             width=4.5,
             gid="functional",
             color=PURPLE,
-            label=f"functional: {functional:.3f}",
+            label=tr("functional: {margin:.3f}", margin=functional),
         ),
         *(replace(layer, label="") for layer in point_layers(profile, y)),
         ring_layer([profile[nearest]], label=""),
     ]
-    draw_scene(scene, side).set_title("From the side: a height")
+    draw_scene(scene, side).set_title(tr("From the side: a height"))
     return figure
 
 
@@ -174,14 +180,14 @@ def plot_duality(
         right.plot(alpha, values.min(), "o", color=color)
     for ax in (left, right):
         ax.axhline(best, color=GREY, ls="--", lw=1.2)
-    right.text(0, best + 0.12, "least cost of a feasible w", size=11)
-    left.set(xlim=(w[0], w[-1]), ylim=(-0.4, 5), xlabel="w (forbidden in the grey zone)")
-    left.set(ylabel="L(w, α)", title="For each α, the lowest point")
+    right.text(0, best + 0.12, tr("least cost of a feasible w"), size=11)
+    left.set(xlim=(w[0], w[-1]), ylim=(-0.4, 5), xlabel=tr("w (forbidden in the grey zone)"))
+    left.set(ylabel="L(w, α)", title=tr("For each α, the lowest point"))
     left.legend(loc="lower right", ncols=2, columnspacing=0.8, handlelength=1, fontsize=10)
     right.set(
-        ylim=(min(dual(alphas).min(), 0) - 0.4, best + 1), xlabel="multiplier α", ylabel="W(α)"
+        ylim=(min(dual(alphas).min(), 0) - 0.4, best + 1), xlabel=tr("multiplier α"), ylabel="W(α)"
     )
-    right.set(title="Its value: a lower bound")
+    right.set(title=tr("Its value: a lower bound"))
     return figure
 
 
@@ -201,7 +207,7 @@ def plot_support_vectors(w: Array, b: float, alpha: Array, X: Array, y: Integers
             arrow=True,
             gid="pushes",
             color=PURPLE,
-            label="push, of strength α",
+            label=tr("push, of strength α"),
         ),
         Labels(aside[support], [f"{value:.3f}" for value in alpha[support]], gid="multipliers"),
     ]
@@ -216,9 +222,9 @@ def plot_hulls(X: Array, y: Integers, u_blue: Array, u_red: Array) -> Axes:
     aside = 0.15 * (v + np.array([-v[1], v[0]])) / np.linalg.norm(v)
     scene.layers = [
         *hull_layers(X, y),
-        Lines(line_of(scene, v, a), gid="boundary", label="bisector"),
+        Lines(line_of(scene, v, a), gid="boundary", label=tr("bisector")),
         *point_layers(X, y),
-        Lines([[u_blue, u_red]], width=3.5, gid="bridge", color=GREEN, label="from u₋ to u₊"),
+        Lines([[u_blue, u_red]], width=3.5, gid="bridge", color=GREEN, label=tr("from u₋ to u₊")),
         Labels([u_blue + aside, u_red - aside], ["u₋", "u₊"], size=18, gid="names"),
     ]
     return draw_scene(scene)

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from sklearn.svm import SVC
 
 from course_utils.arrays import Array, Integers
+from course_utils.language import tr
 from course_utils.scenes.layers import area_where, grid_points, level_lines, point_layers
 from course_utils.scenes.render import draw_scene
 from course_utils.scenes.scene import Area, Labels, Layer, Lines, Points, Scene, scene_around
@@ -39,14 +40,14 @@ def plot_rule(
         inside = (answers == r) - 0.5
         scene.layers.append(area_where(xs, ys, inside, gid="regions", color=color, alpha=0.2))
         border = level_lines(xs, ys, inside)
-        scene.layers.append(Lines(border, 1.6, gid="boundary", label="border"))
+        scene.layers.append(Lines(border, 1.6, gid="boundary", label=tr("border")))
     undecided = (answers == -1) - 0.5
     scene.layers.append(
-        area_where(xs, ys, undecided, gid="ambiguous", color=GREY, alpha=0.6, label="no answer")
+        area_where(xs, ys, undecided, gid="ambiguous", color=GREY, alpha=0.6, label=tr("no answer"))
     )
     for machine in machines:
         line = level_lines(xs, ys, machine.decision_function(nodes))
-        scene.layers.append(Lines(line, 1.1, dashed=True, gid="machines", label="a machine"))
+        scene.layers.append(Lines(line, 1.1, dashed=True, gid="machines", label=tr("a machine")))
     scene.layers += class_points(X, y)
     ax = draw_scene(scene, ax, legend=ax is None)
     ax.set_title(title)
@@ -55,7 +56,7 @@ def plot_rule(
 
 def class_points(X: Array, y: Integers) -> list[Layer]:
     """A layer of points for each of the classes 0, 1, 2, ..., named in the legend."""
-    names = np.array([f"class {r}" for r in range(np.max(y) + 1)])
+    names = np.array([tr("class {r}", r=r) for r in range(np.max(y) + 1)])
     return point_layers(X, names[y], names.tolist())
 
 
@@ -88,7 +89,7 @@ def plot_dag(
             text |= {"weight": "bold", "color": "white"}
             ax.text(*here, str(order[first]), bbox=box | {"lw": 2.5 * (node in path)}, **text)
             continue
-        label = f"{order[first]} v {order[last]}"
+        label = tr("{first} v {last}", first=order[first], last=order[last])
         if not compact:
             label += f"\n[{', '.join(map(str, order[first : last + 1]))}]"
         ax.text(*here, label, bbox=box | {"lw": 2 if node in path else 1}, gid="duel", **text)
@@ -99,7 +100,9 @@ def plot_dag(
             ax.plot(xs, ys, color=color, lw=width, gid="path" if walked else "edge")
             if not compact:
                 tag = {"fc": "white", "ec": "none", "pad": 1}
-                ax.text(xs.mean(), ys.mean(), f"not {order[loser]}", bbox=tag, **text)
+                ax.text(
+                    xs.mean(), ys.mean(), tr("not {loser}", loser=order[loser]), bbox=tag, **text
+                )
     ax.set(xlim=(-0.35, k - 0.65), ylim=(-0.35, k - 0.6))
     ax.set_axis_off()
     return ax
@@ -114,7 +117,7 @@ def dag_scene(order: Sequence[int], losers: Sequence[int]) -> Scene:
     edges = [[place[i, j], place[child]] for i, j in duels for child in ((i, j - 1), (i + 1, j))]
     corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]) * [0.085 * k, 0.055 * k]
     boxes = {duel: place[duel] + corners for duel in duels}
-    names = [f"{order[first]} v {order[last]}" for first, last in duels]
+    names = [tr("{first} v {last}", first=order[first], last=order[last]) for first, last in duels]
     leaves, colors = [place[r, r] for r in range(k)], class_colors(k)
     layers: list[Layer] = [
         Lines(edges, 1.2, gid="edge", color=PALE),
@@ -138,8 +141,12 @@ def _path(order: list[int], losers: Sequence[int]) -> list[tuple[int, int]]:
         first, last = path[-1]
         if first == last or loser not in (order[first], order[last]):
             raise ValueError(
-                f"Class {loser} cannot lose when the list is {order[first : last + 1]}. "
-                "Pass the losers that the DAG found with this same order."
+                tr(
+                    "Class {loser} cannot lose when the list is {listed}. Pass the losers that the "
+                    "DAG found with this same order.",
+                    loser=loser,
+                    listed=order[first : last + 1],
+                )
             )
         path.append((first + 1, last) if loser == order[first] else (first, last - 1))
     return path if losers else []

@@ -17,6 +17,7 @@ from sklearn.pipeline import Pipeline
 
 from course_utils.arrays import Vector
 from course_utils.console import say
+from course_utils.language import tr, trn
 from course_utils.plotting.boundary import plot_decision_boundary
 from course_utils.plotting.plane import typical
 from course_utils.scenes.render import draw_scene
@@ -68,7 +69,9 @@ def plot_columns(X: pd.DataFrame, y: pd.Series) -> Figure:
         if not is_quantity(column):
             common = column.value_counts().index[:MOST_CATEGORIES]
             if len(common) < column.nunique():
-                label += f"\n(the commonest {len(common)} of {column.nunique()})"
+                label += "\n" + tr(
+                    "(the commonest {n} of {total})", n=len(common), total=column.nunique()
+                )
             column = pd.Series(common.get_indexer(column), column.index).replace(-1, np.nan)
             ticks = _short(common, 14)
             turn = 90 if sum(len(tick.split("\n")[0]) + 2 for tick in ticks) > 32 else 0
@@ -81,14 +84,17 @@ def plot_columns(X: pd.DataFrame, y: pd.Series) -> Figure:
             ax.scatter(column, target, s=8, alpha=0.5, color=BLUE)
         ax.set_xlabel(label, parse_math=False)
         if place % 3 == 0:
-            ax.set_ylabel("rows" if classes else _short([y.name], 20)[0], parse_math=False)
+            ax.set_ylabel(tr("rows") if classes else _short([y.name], 20)[0], parse_math=False)
     if classes:
         handles: list[Any] = [series[0] for series in bars]  # type: ignore[index, union-attr]
         legend = figure.legend(handles, labels, loc="outside right upper", ncols=columns)
         for text in legend.get_texts():
             text.set_parse_math(False)
     if len(names) < X.shape[1]:
-        figure.suptitle(f"The {len(names)} of {X.shape[1]} features closest to the target", size=12)
+        figure.suptitle(
+            tr("The {n} of {total} features closest to the target", n=len(names), total=X.shape[1]),
+            size=12,
+        )
     return figure
 
 
@@ -112,7 +118,7 @@ def plot_search(search: GridSearchCV | pd.Series) -> Axes:
     ax.add_patch(Rectangle(corner, 1, 1, fill=False, color=AMBER, lw=4, clip_on=False))
     ax.set_xticks(range(scores.shape[1]), [f"{gamma:g}" for gamma in scores.columns])
     ax.set_yticks(range(scores.shape[0]), [f"{C:g}" for C in scores.index])
-    ax.set(xlabel="γ", ylabel="C", title="Cross-validation")
+    ax.set(xlabel="γ", ylabel="C", title=tr("Cross-validation"))
     ax.xaxis.set_visible(not is_linear)
     ax.invert_yaxis()
     return ax
@@ -128,7 +134,7 @@ def plot_predictions(y: pd.Series, predicted: Vector) -> Axes:
     name = _short([y.name], 24)[0]
     if is_quantity(y):
         ax.scatter(predicted, y, s=14, alpha=0.6, color=BLUE)
-        ax.axline((y.mean(), y.mean()), slope=1, color="black", lw=1, label="no error")
+        ax.axline((y.mean(), y.mean()), slope=1, color="black", lw=1, label=tr("no error"))
         ax.set_aspect("equal", adjustable="datalim")
         ax.legend()
     else:
@@ -143,8 +149,8 @@ def plot_predictions(y: pd.Series, predicted: Vector) -> Axes:
         else:
             ax.set_xticks(places, names, parse_math=False)
         ax.set_yticks(places, names, parse_math=False)
-    ax.set_xlabel(f"predicted {name}", parse_math=False)
-    ax.set_ylabel(f"true {name}", parse_math=False)
+    ax.set_xlabel(tr("predicted {name}", name=name), parse_math=False)
+    ax.set_ylabel(tr("true {name}", name=name), parse_math=False)
     return ax
 
 
@@ -155,7 +161,9 @@ def check_axes(X: pd.DataFrame, y: pd.Series, features: Sequence[str] | None) ->
     names = [features] if isinstance(features, str) else list(features)
     needed, numeric = 1 if is_quantity(y) else 2, list(X.select_dtypes("number"))
     if len(set(names)) != needed or not set(names) <= set(numeric):
-        raise ValueError(f"The axes must be {needed} of the numeric columns {numeric}.")
+        raise ValueError(
+            tr("The axes must be {n} of the numeric columns {columns}.", n=needed, columns=numeric)
+        )
     return names
 
 
@@ -170,14 +178,26 @@ def plot_slice(
     needed = 1 if is_quantity(y) else 2
     numeric = X.select_dtypes("number").dropna(axis="columns", how="all")
     if numeric.shape[1] < needed:
-        say(f"No slice: it needs {needed} numeric features, and there are {numeric.shape[1]}.")
+        say(
+            trn(
+                "No slice: it needs {n} numeric feature, and there are {found}.",
+                "No slice: it needs {n} numeric features, and there are {found}.",
+                needed,
+                found=numeric.shape[1],
+            )
+        )
         return None
     if X.shape[1] > MOST_COLUMNS_SLICED:
-        say(f"No slice: two directions out of {X.shape[1]} would say little about the model.")
+        say(
+            tr(
+                "No slice: two directions out of {n} would say little about the model.",
+                n=X.shape[1],
+            )
+        )
         return None
     features = check_axes(X, y, features)
     if not (axes := _choose_axes(X, y, features)):
-        say("No slice: too few rows have a value on every axis.")
+        say(tr("No slice: too few rows have a value on every axis."))
         return None
     # Rows of another category belong to another slice: leave them out while enough remain.
     total, conditions = len(X), []
@@ -194,7 +214,12 @@ def plot_slice(
     else:
         ax = _plot_curve(model, X, y, axes[0])
     if conditions:
-        title = f"The {len(X)} of {total} rows with {', '.join(conditions)}"
+        title = tr(
+            "The {n} of {total} rows with {conditions}",
+            n=len(X),
+            total=total,
+            conditions=", ".join(conditions),
+        )
         ax.set_title(_short([title], 56)[0], size=12, parse_math=False)
     return ax
 
@@ -204,19 +229,23 @@ def plot_weights(model: Pipeline, y: pd.Series) -> Figure:
     encode, svm = model[0][-1], getattr(model[-1], "regressor_", model[-1])
     names = [name.split("__", 1)[1] for name in encode.get_feature_names_out()]
     weights = np.atleast_2d(svm.coef_)
-    towards = [f"lower {y.name}", f"higher {y.name}"] if is_quantity(y) else list(svm.classes_)
+    if is_quantity(y):
+        ways = tr("towards lower {name}", name=y.name), tr("towards higher {name}", name=y.name)
+        towards = _short(ways, 32)
+    else:
+        towards = [tr("towards {name}", name=name) for name in _class_names(svm.classes_)]
     signs = [-1, 1] if len(weights) == 1 else [1] * len(weights)
     across = min(len(towards), 3)
     rows = -(-len(towards) // across)
     figure = pyplot.figure(figsize=(10, 2.8 * rows), layout="constrained")
-    for k, (title, sign) in enumerate(zip(_class_names(towards), signs, strict=True)):
+    for k, (title, sign) in enumerate(zip(towards, signs, strict=True)):
         w = sign * pd.Series(weights[k % len(weights)], names)
         top = sign * w[w > 0].nlargest(MOST_WEIGHTS)
         ax = figure.add_subplot(rows, across, k + 1)
         ax.barh(range(len(top)), top, color=RED if sign > 0 else BLUE)
         ax.set_yticks(range(len(top)), [name[:24] for name in top.index], parse_math=False)
-        ax.set(ylim=(MOST_WEIGHTS - 0.5, -0.5), xlabel="weight")
-        ax.set_title(f"towards {title}", size=12, parse_math=False)
+        ax.set(ylim=(MOST_WEIGHTS - 0.5, -0.5), xlabel=tr("weight"))
+        ax.set_title(title, size=12, parse_math=False)
     return figure
 
 
@@ -239,11 +268,11 @@ def _plot_curve(model: BaseEstimator, X: pd.DataFrame, y: pd.Series, name: str) 
     scene = scene_around(np.vstack([xy, curve]))
     scene.xlabel, scene.ylabel, scene.equal = name, str(y.name), False
     scene.layers = [
-        Points(xy, size=4, gid="points", color=BLUE, alpha=0.6, label="rows"),
-        Lines([curve], gid="curve", label="prediction"),
+        Points(xy, size=4, gid="points", color=BLUE, alpha=0.6, label=tr("rows")),
+        Lines([curve], gid="curve", label=tr("prediction")),
     ]
     if X.shape[1] > 1:
-        scene.caption = "The other features are held at their median or commonest value."
+        scene.caption = tr("The other features are held at their median or commonest value.")
     return draw_scene(scene)
 
 

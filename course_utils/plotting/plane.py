@@ -9,6 +9,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from course_utils.arrays import Array, Integers, Vector
+from course_utils.language import tr
 from course_utils.plotting import models
 from course_utils.plotting.models import Table
 from course_utils.scenes.layers import decision_layers, grid_points, region_layers
@@ -97,14 +98,19 @@ class Plane:
         remarks = []
         if len(xy) and (share := np.mean((around != answers).all(axis=0))) > 0.01:
             remarks.append(
-                f"The model has finer detail than this picture: {share:.0%} of the points stand on "
-                "a colour that it does not give them. Standardise the features, or lower γ."
+                tr(
+                    "The model has finer detail than this picture: {share:.0%} of the points stand "
+                    "on a colour that it does not give them. Standardise the features, or lower γ.",
+                    share=share,
+                )
             )
         absent = self.classes[~np.isin(range(len(self.classes)), winner)].tolist()
         if absent and not remarks:
             names = ", ".join(map(str, absent[:5])) + ", …" * (len(absent) > 5)
             remarks.append(
-                f"Never predicted in this {'slice' if self.held else 'picture'}: {names}."
+                tr("Never predicted in this slice: {names}.", names=names)
+                if self.held
+                else tr("Never predicted in this picture: {names}.", names=names)
             )
         return remarks
 

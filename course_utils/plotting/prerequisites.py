@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from course_utils.arrays import Array
+from course_utils.language import tr
 from course_utils.scenes.style import AMBER, BLUE, GREEN, GREY, INK, PURPLE, RED
 
 
@@ -19,7 +20,7 @@ def plot_projection(u: Array, v: Array) -> Axes:
     """Two vectors, and the foot of the first on the line of the second."""
     ax, foot = pyplot.subplots(figsize=(6, 3))[1], (u @ v) / (v @ v) * v
     ax.plot(*np.transpose([u, foot]), "--", color=GREY)
-    ax.plot(*np.transpose([0 * u, foot]), color=AMBER, lw=8, alpha=0.6, label="projection of u")
+    ax.plot(*np.transpose([0 * u, foot]), color=AMBER, lw=8, alpha=0.6, label=tr("projection of u"))
     _arrow(ax, u, BLUE, "u")
     _arrow(ax, v, RED, "v")
     low, high = np.min([u, v, 0 * u], axis=0) - 0.4, np.max([u, v, 0 * u], axis=0) + 0.6
@@ -48,12 +49,12 @@ def plot_convexity() -> Figure:
     figure, (left, right) = pyplot.subplots(1, 2, figsize=(8.5, 2.9))
     w = np.linspace(-2, 2, 200)
     left.plot(w, w**2, color=INK)
-    left.plot([-1.6, 0.9], [1.6**2, 0.9**2], "o-", color=GREEN, label="a chord")
-    left.plot(w[100:], 2 * w[100:] - 1, color=PURPLE, label="a tangent")
-    left.set(title="convex: one valley", xlabel="w", ylabel="J(w)")
+    left.plot([-1.6, 0.9], [1.6**2, 0.9**2], "o-", color=GREEN, label=tr("a chord"))
+    left.plot(w[100:], 2 * w[100:] - 1, color=PURPLE, label=tr("a tangent"))
+    left.set(title=tr("convex: one valley"), xlabel="w", ylabel="J(w)")
     left.legend(loc="upper center")
     right.plot(w, w**4 - 3 * w**2 + w, color=INK)
-    right.set(title="not convex: a descent can be trapped", xlabel="w")
+    right.set(title=tr("not convex: a descent can be trapped"), xlabel="w")
     return figure
 
 
@@ -65,13 +66,17 @@ def plot_probability(joint: Array) -> Figure:
     left.bar(middles, up, widths, color=RED, edgecolor="white", label="y = 1")
     left.bar(middles, 1 - up, widths, up, color=BLUE, edgecolor="white", label="y = 0")
     left.set_xticks(middles, [f"x = {x}" for x in range(len(joint))])
-    left.set(ylabel="P(y | x)", title="each area is P(x, y)")
+    left.set(ylabel="P(y | x)", title=tr("each area is P(x, y)"))
     left.legend(loc="upper left")
     for n, color in [(25, AMBER), (400, PURPLE)]:
         means = np.random.default_rng(0).binomial(n, 0.5, 5000) / n
         bins = (np.arange(26) - 0.499) / 25
         right.hist(means, bins.tolist(), density=True, color=color, alpha=0.6, label=f"n = {n}")
-    right.set(xlabel="mean of n fair coins", yticks=[], title="16 times the draws, ¼ of the spread")
+    right.set(
+        xlabel=tr("mean of n fair coins"),
+        yticks=[],
+        title=tr("16 times the draws, ¼ of the spread"),
+    )
     right.legend()
     return figure
 
@@ -87,7 +92,7 @@ def plot_broadcast(column: Array, row: Array) -> Axes:
             alpha = 1 if np.all(np.less((i, j), np.atleast_2d(given).shape)) else 0.25
             ax.add_patch(Rectangle((left + j, i), 1, 1, fc=(BLUE, 0.4 * alpha), ec="white"))
             ax.text(left + j + 0.5, i + 0.5, value, ha="center", va="center", alpha=alpha)
-        ax.text(left + width / 2, -0.2, f"shape {given.shape}", ha="center")
+        ax.text(left + width / 2, -0.2, tr("shape {shape}", shape=given.shape), ha="center")
         ax.text(left + width + 0.5, height / 2, "+= "[k], ha="center", va="center", size=18)
     ax.set(xlim=(0, 3 * width + 2), ylim=(height, -0.7), aspect="equal")
     ax.set_axis_off()

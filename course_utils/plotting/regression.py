@@ -12,6 +12,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVR
 
 from course_utils.arrays import Array
+from course_utils.language import tr, trn
 from course_utils.scenes.layers import ring_layer
 from course_utils.scenes.render import draw_scene
 from course_utils.scenes.scene import Area, Layer, Lines, Points, Scene, scene_around
@@ -23,11 +24,15 @@ def as_sample(X: ArrayLike, y: ArrayLike) -> Array:
     xs, ys = np.asarray(X, dtype=float), np.asarray(y, dtype=float)
     if ys.ndim != 1 or xs.shape not in ((len(ys),), (len(ys), 1)):
         raise ValueError(
-            f"X has shape {xs.shape} and y {ys.shape}: pass one feature, and one target per row."
+            tr(
+                "X has shape {inputs} and y {targets}: pass one feature, and one target per row.",
+                inputs=xs.shape,
+                targets=ys.shape,
+            )
         )
     points = np.column_stack([xs, ys])
     if not np.isfinite(points).all():
-        raise ValueError("X or y has missing or infinite values: drop those rows.")
+        raise ValueError(tr("X or y has missing or infinite values: drop those rows."))
     return points
 
 
@@ -50,10 +55,12 @@ def tube_layers(model: SVR, points: Array, xs: Array) -> list[Layer]:
     outside = np.abs(points[:, 1] - edge[:, 1]) > model.tol
     slacks = np.stack([edge, points], axis=1)[outside]
     return [
-        Area([np.vstack([upper, lower[::-1]])], gid="tube", color=AMBER, alpha=0.25, label="tube"),
+        Area(
+            [np.vstack([upper, lower[::-1]])], gid="tube", color=AMBER, alpha=0.25, label=tr("tube")
+        ),
         Lines([upper, lower], width=1.2, dashed=True, gid="edges"),
         Lines([curve], gid="curve", label="f(x)"),
-        Lines(slacks, gid="slacks", color=RED, label="slack"),
+        Lines(slacks, gid="slacks", color=RED, label=tr("slack")),
         sample_layer(points),
         ring_layer(points[model.support_], among=len(points)),
     ]
@@ -65,7 +72,7 @@ def plot_tube(
     """Draw an `SVR` with the sample, of one feature, on which it was fitted."""
     points = as_sample(X, y)
     if model.shape_fit_[0] != len(points):
-        raise ValueError("Pass the points on which the model was fitted.")
+        raise ValueError(tr("Pass the points on which the model was fitted."))
     scene = tube_frame(points, pad=0.15)
     scene.xlim = tube_frame(points, pad=0.05).xlim
     scene.layers = tube_layers(model, points, scene.grid(300)[0])
@@ -77,11 +84,11 @@ def plot_multipliers(residuals: Array, beta: Array, epsilon: float, C: float) ->
     ax = pyplot.subplots(figsize=(7, 3.1))[1]
     far = 1.15 * max(np.abs(residuals).max(), 2 * epsilon)
     corners = [-far, -epsilon, -epsilon, epsilon, epsilon, far]
-    ax.axvspan(-epsilon, epsilon, color=AMBER, alpha=0.25, lw=0, label="tube")
-    ax.plot(corners, [-C, -C, 0, 0, C, C], color=GREY, lw=1.2, label="KKT conditions")
-    ax.plot(residuals, beta, "o", color=BLUE, label="training points")
+    ax.axvspan(-epsilon, epsilon, color=AMBER, alpha=0.25, lw=0, label=tr("tube"))
+    ax.plot(corners, [-C, -C, 0, 0, C, C], color=GREY, lw=1.2, label=tr("KKT conditions"))
+    ax.plot(residuals, beta, "o", color=BLUE, label=tr("training points"))
     ax.set_yticks([-C, 0, C], ["$-C$", "0", "$C$"])
-    ax.set(xlabel=r"residual $y_i - f(\mathbf{x}_i)$", ylabel=r"$\beta_i$")
+    ax.set(xlabel=tr("residual $y_i - f(\\mathbf{x}_i)$"), ylabel=r"$\beta_i$")
     ax.legend(loc="upper left")
     return ax
 
@@ -96,8 +103,8 @@ def plot_bumps(model: SVR, X: ArrayLike, y: ArrayLike) -> Figure:
     for bump, weight in zip(bumps.T, beta, strict=True):
         right.plot(xs, bump, color=RED if weight > 0 else GREEN, lw=1)
     right.plot(xs, bumps.sum(axis=1) + model.intercept_[0], color=INK)
-    left.set_title(f"{len(beta)} support vectors")
-    right.set(xlabel="x", title="Their bumps, and the sum plus b")
+    left.set_title(trn("{n} support vector", "{n} support vectors", len(beta)))
+    right.set(xlabel="x", title=tr("Their bumps, and the sum plus b"))
     return figure
 
 
@@ -112,7 +119,11 @@ def plot_predictions(y: ArrayLike, predictions: Mapping[str, ArrayLike], *, unit
     for ax, (name, predicted) in zip(axes, predictions.items(), strict=True):
         ax.plot(ends, ends, color=INK, lw=1)
         ax.scatter(y, predicted, s=12, color=BLUE, alpha=0.6, linewidths=0)
-        ax.set(xlabel=f"measured ({unit})", ylabel=f"predicted ({unit})", aspect="equal")
+        ax.set(
+            xlabel=tr("measured ({unit})", unit=unit),
+            ylabel=tr("predicted ({unit})", unit=unit),
+            aspect="equal",
+        )
         ax.set_title(name, parse_math=False)
         ax.label_outer()
     return figure
@@ -124,8 +135,8 @@ def plot_sparsity(
     """The validation error and the number of support vectors as the tube widens."""
     figure, (left, right) = pyplot.subplots(1, 2, figsize=(9, 3))
     left.plot(epsilons, errors, "o-", color=RED)
-    left.set(xlabel=f"ε ({unit})", ylabel=f"validation MAE ({unit})", ylim=(0, None))
+    left.set(xlabel=f"ε ({unit})", ylabel=tr("validation MAE ({unit})", unit=unit), ylim=(0, None))
     left.set_ylim(top=1.1 * left.get_ylim()[1])
     right.plot(epsilons, counts, "o-", color=BLUE)
-    right.set(xlabel=f"ε ({unit})", ylabel="support vectors", ylim=(0, None))
+    right.set(xlabel=f"ε ({unit})", ylabel=tr("support vectors"), ylim=(0, None))
     return figure

@@ -13,6 +13,7 @@ from matplotlib.ticker import LogLocator, NullFormatter
 from numpy.typing import ArrayLike
 
 from course_utils.arrays import Array
+from course_utils.language import tr, trc
 from course_utils.scenes.style import AMBER, BLUE, GREEN, GREY, INK, MARKERS, PURPLE, RED
 
 
@@ -20,7 +21,9 @@ def plot_pair_step(K: Array, y: Array, C: float, before: Array, after: Array) ->
     """A step that changed two multipliers: in their box, and along its direction."""
     change = after - before
     if np.count_nonzero(change) != 2:
-        raise ValueError("A step changes exactly two multipliers: pass beta before and after one.")
+        raise ValueError(
+            tr("A step changes exactly two multipliers: pass beta before and after one.")
+        )
     pair = [int(change.argmax()), int(change.argmin())]
     start, end, low = before[pair], after[pair], np.minimum(0, C * y[pair])
     slope, curvature = (y - K @ before)[pair], K[np.ix_(pair, pair)]
@@ -42,15 +45,15 @@ def plot_pair_step(K: Array, y: Array, C: float, before: Array, after: Array) ->
     box.plot(*start, "o", color=INK)
     box.plot(*end, "*", color=AMBER, mec=INK, ms=17)
     box.set(xlabel=r"$\beta_i$", ylabel=r"$\beta_j$", aspect="equal")
-    box.set_title(f"The box, with C = {C:g}")
+    box.set_title(tr("The box, with C = {cost:g}", cost=C))
 
     t = np.linspace(0, reach, 200)
     gains = gain(t[:, None] * direction)
-    line.plot(t, gains, "--", color=GREY, lw=1.5, label="outside the box")
-    line.plot(t[t <= room], gains[t <= room], color=GREEN, lw=3, label="allowed")
-    line.plot(0, 0, "o", color=INK, label="before")
-    line.plot(taken, gain(end - start), "*", color=AMBER, mec=INK, ms=17, label="after")
-    line.set(xlabel="step length $t$", ylabel="gain in $W$", title="Along the segment")
+    line.plot(t, gains, "--", color=GREY, lw=1.5, label=tr("outside the box"))
+    line.plot(t[t <= room], gains[t <= room], color=GREEN, lw=3, label=tr("allowed"))
+    line.plot(0, 0, "o", color=INK, label=tr("before"))
+    line.plot(taken, gain(end - start), "*", color=AMBER, mec=INK, ms=17, label=tr("after"))
+    line.set(xlabel=tr("step length $t$"), ylabel=tr("gain in $W$"), title=tr("Along the segment"))
     line.legend()
     return figure
 
@@ -60,7 +63,7 @@ def plot_offsets(
 ) -> Axes:
     """Each point's bound on b. `floors` and `ceilings` mark the lower and the upper ones."""
     number = np.arange(len(offsets))
-    kinds = [(floors, "^", 1, "lower bound"), (ceilings, "v", -1, "upper bound")]
+    kinds = [(floors, "^", 1, tr("lower bound")), (ceilings, "v", -1, tr("upper bound"))]
     for mask, marker, side, name in kinds:
         rows = np.asarray(mask)
         colors = np.where(y[rows] > 0, RED, BLUE)
@@ -71,7 +74,7 @@ def plot_offsets(
     top, bottom = offsets[np.asarray(floors)].max(), offsets[np.asarray(ceilings)].min()
     if top > bottom:
         ax.axhspan(bottom, top, color=AMBER, alpha=0.2, zorder=0)
-    ax.set(xlabel="point number $i$", ylabel="bound on $b$")
+    ax.set(xlabel=tr("point number $i$"), ylabel=tr("bound on $b$"))
     ax.label_outer()
     return ax
 
@@ -79,12 +82,12 @@ def plot_offsets(
 def plot_progress(primal: ArrayLike, dual: ArrayLike) -> Figure:
     """The two objectives at each step, and the gap between them."""
     figure, (both, gap) = pyplot.subplots(1, 2, figsize=(9, 3.2))
-    both.plot(primal, color=PURPLE, label="primal $J$")
-    both.plot(dual, color=GREEN, label="dual $W$")
-    both.set(xlabel="step", ylabel="objective")
+    both.plot(primal, color=PURPLE, label=tr("primal $J$"))
+    both.plot(dual, color=GREEN, label=tr("dual $W$"))
+    both.set(xlabel=trc("of a solver", "step"), ylabel=tr("objective"))
     both.legend()
     gap.semilogy(np.subtract(primal, dual), color=INK, lw=1.5)
-    gap.set(xlabel="step", ylabel="duality gap $J - W$")
+    gap.set(xlabel=trc("of a solver", "step"), ylabel=tr("duality gap $J - W$"))
     return figure
 
 
@@ -92,6 +95,7 @@ def plot_growth(table: pd.DataFrame) -> Figure:
     """Each column against the index n on log scales, with the power law fitted to it."""
     n = table.index.to_numpy(dtype=float)
     figure, (axes,) = pyplot.subplots(1, table.shape[1], figsize=(9.6, 3.1), squeeze=False)
+    separator = trc("between thousands", ",")
     for ax, (name, column) in zip(axes, table.items(), strict=True):
         values = column.to_numpy(dtype=float)
         seen = values > 0  # A coarse clock reads zero for a short fit.
@@ -103,10 +107,10 @@ def plot_growth(table: pd.DataFrame) -> Figure:
         ax.set_xticks(n[::2])
         ax.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
         for axis in (ax.xaxis, ax.yaxis):
-            axis.set_major_formatter("{x:,g}")
+            axis.set_major_formatter(lambda x, _: f"{x:,g}".replace(",", separator))
             axis.set_minor_formatter(NullFormatter())
         ax.set_title(str(name), parse_math=False)
-        ax.set_xlabel("training rows $n$")
+        ax.set_xlabel(tr("training rows $n$"))
     return figure
 
 
@@ -123,7 +127,7 @@ def plot_tradeoff(results: Mapping[str, pd.DataFrame]) -> Axes:
         look: dict[str, Any] = {"size": 10, "color": curve.get_color(), "parse_math": False}
         for text, x, y in zip(table.index, seconds, errors, strict=True):
             ax.annotate(str(text), (x, y), (4, 5), textcoords="offset points", **look)
-    ax.set(xscale="log", xlabel="training time (seconds)", ylabel="test error (%)")
+    ax.set(xscale="log", xlabel=tr("training time (seconds)"), ylabel=tr("test error (%)"))
     ax.xaxis.set_minor_formatter(NullFormatter())
     ax.margins(0.12)
     ax.set_ylim(bottom=0)

@@ -13,6 +13,8 @@ from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 from sklearn.model_selection import BaseCrossValidator, GridSearchCV
 
+from course_utils.language import tr, trc
+from course_utils.plotting.names import shown
 from course_utils.scenes.style import AMBER, BLUE, GREEN, GREY, INK, PURPLE
 
 TRAIN, VALIDATE, TEST = "#c9d3dd", AMBER, PURPLE
@@ -23,9 +25,9 @@ def plot_table(rows: pd.DataFrame, *, target: str) -> Axes:
     features = rows.drop(columns=target)
     numeric = list(features.select_dtypes("number"))
     blocks = [
-        ("qualitative features", GREEN, [name for name in features if name not in numeric]),
-        ("quantitative features", BLUE, numeric),
-        ("class", AMBER, [target]),
+        (tr("qualitative features"), GREEN, [name for name in features if name not in numeric]),
+        (tr("quantitative features"), BLUE, numeric),
+        (tr("class"), AMBER, [target]),
     ]
     ax = pyplot.subplots(figsize=(10, 1.6 + 0.33 * len(rows)), layout="constrained")[1]
     centred: dict[str, Any] = {"ha": "center", "va": "center", "parse_math": False}
@@ -39,16 +41,16 @@ def plot_table(rows: pd.DataFrame, *, target: str) -> Axes:
         ax.text(x + len(names) / 2, -2.3, title, weight="bold", **centred)
         ax.plot([x + 0.03, x + len(names) - 0.03], [-1.75, -1.75], color=color, lw=3)
         for name in names:
-            cell(x, -1.6, str(name).replace("_", " ").replace(" ", "\n", 1), (color, 0.45), 1.6)
+            cell(x, -1.6, shown(name).replace("_", " ").replace(" ", "\n", 1), (color, 0.45), 1.6)
             for y, value in enumerate(rows[name]):
                 if pd.isna(value):
-                    cell(x, y, "missing", "#f1f1f1", style="italic", color="#555555")
+                    cell(x, y, trc("value", "missing"), "#f1f1f1", style="italic", color="#555555")
                 else:
-                    cell(x, y, f"{value:g}" if name in numeric else str(value), (color, 0.14))
+                    cell(x, y, f"{value:g}" if name in numeric else shown(value), (color, 0.14))
             x += 1
     for y, label in enumerate(rows.index):
         ax.text(-0.22, y + 0.5, str(label), size=11, color=GREY, **centred)
-    ax.text(-0.6, len(rows) / 2, "individuals", rotation=90, weight="bold", **centred)
+    ax.text(-0.6, len(rows) / 2, tr("individuals"), rotation=90, weight="bold", **centred)
     ax.add_patch(Rectangle((0, 0), x, 1, fill=False, edgecolor=INK, lw=1.5))
     ax.text(x + 0.08, 0.5, r"$(\mathbf{x}_i,\ y_i)$", va="center")
     ax.set(xlim=(-0.75, x + 0.75), ylim=(len(rows) + 0.1, -2.8))
@@ -69,15 +71,18 @@ def plot_schemes(schemes: Mapping[str, BaseCrossValidator], y: ArrayLike) -> lis
         across, down = np.arange(len(labels) + 1) + 0.5, np.arange(len(grid) + 1) + 0.5
         colors = ListedColormap([TRAIN, VALIDATE])
         ax.pcolormesh(across, down, grid, cmap=colors, vmin=0, vmax=1, edgecolors="white", lw=0.8)
-        ax.set(xlabel="individual", xticks=[1, len(labels)], anchor="N")
+        ax.set(xlabel=tr("individual"), xticks=[1, len(labels)], anchor="N")
         ax.set(yticks=sorted({1, len(grid)}), ylim=(max(map(len, grids)) + 0.5, 0.5))
         ax.xaxis.set(ticks_position="top", label_position="top")
         ax.xaxis.labelpad = -9
         ax.set_title(name, weight="bold", pad=12)
         ax.spines[:].set_visible(False)
         ax.tick_params(length=0)
-    axes[0].set_ylabel("round")
-    keys = [Patch(color=TRAIN, label="trains the model"), Patch(color=VALIDATE, label="tests it")]
+    axes[0].set_ylabel(trc("of cross-validation", "round"))
+    keys = [
+        Patch(color=TRAIN, label=tr("trains the model")),
+        Patch(color=VALIDATE, label=tr("tests it")),
+    ]
     axes[0].legend(handles=keys, loc="lower left", frameon=False)
     return axes
 
@@ -94,20 +99,20 @@ def plot_protocol(*, folds: int = 5) -> Axes:
     def step(y: float, text: str) -> None:
         ax.text(-0.4, y, text, va="center")
 
-    step(0.5, "1. Split")
-    bar(0, 0.75, 0, TRAIN, "training set", 1)
-    bar(0.75, 0.25, 0, TEST, "test set", 1)
-    step(3.4, "2. Cross-validate each\n    candidate; keep the best")
+    step(0.5, tr("1. Split"))
+    bar(0, 0.75, 0, TRAIN, tr("training set"), 1)
+    bar(0.75, 0.25, 0, TEST, tr("test set"), 1)
+    step(3.4, tr("2. Cross-validate each\n    candidate; keep the best"))
     width, height = 0.75 / folds, 4 / folds
     for turn, fold in np.ndindex(folds, folds):
-        color, text = (VALIDATE, "validation") if turn == fold else (TRAIN, "")
+        color, text = (VALIDATE, tr("validation")) if turn == fold else (TRAIN, "")
         bar(fold * width, width, 1.4 + turn * height, color, text, height)
     ax.add_patch(Rectangle((0.755, 1.4), 0.24, 5.4, facecolor=(TEST, 0.1)))
-    ax.text(0.875, 4.1, "locked away", ha="center", va="center", style="italic")
-    step(6.3, "3. Refit the best")
-    bar(0, 0.75, 5.8, TRAIN, "the whole training set", 1)
-    step(7.7, "4. Test it, once")
-    bar(0.75, 0.25, 7.2, TEST, "test set", 1)
+    ax.text(0.875, 4.1, tr("locked away"), ha="center", va="center", style="italic")
+    step(6.3, tr("3. Refit the best"))
+    bar(0, 0.75, 5.8, TRAIN, tr("the whole training set"), 1)
+    step(7.7, tr("4. Test it, once"))
+    bar(0.75, 0.25, 7.2, TEST, tr("test set"), 1)
     ax.set(xlim=(-0.41, 1.01), ylim=(8.3, -0.1))
     ax.set_axis_off()
     return ax
@@ -117,7 +122,7 @@ def plot_grid_scores(search: GridSearchCV) -> Axes:
     """Draw the mean scores of a fitted `GridSearchCV` over two parameters, and frame the best."""
     table = pd.DataFrame(search.cv_results_["params"])
     if table.shape[1] != 2:
-        raise ValueError(f"The grid has {table.shape[1]} parameters: this chart needs two.")
+        raise ValueError(tr("The grid has {n} parameters: this chart needs two.", n=table.shape[1]))
     up, across = table.columns
     table["score"] = search.cv_results_["mean_test_score"]
     scores = table.pivot(index=up, columns=across, values="score")
@@ -134,7 +139,7 @@ def plot_grid_scores(search: GridSearchCV) -> Axes:
     ax.set_xticks(range(scores.shape[1]), map(_short, scores.columns))
     ax.set_yticks(range(scores.shape[0]), map(_short, scores.index))
     ax.set(xlabel=across.split("__")[-1], ylabel=up.split("__")[-1])
-    ax.figure.colorbar(image, label="cross-validated accuracy", extend="min")
+    ax.figure.colorbar(image, label=tr("cross-validated accuracy"), extend="min")
     return ax
 
 
@@ -147,10 +152,10 @@ def plot_learning_curve(
 ) -> Axes:
     """Draw the results of `learning_curve`: the means over the folds, and their whole range."""
     ax = ax or pyplot.subplots(layout="constrained")[1]
-    curves = ("training", training, GREY, "s--"), ("validation", validation, AMBER, "o-")
+    curves = (tr("training"), training, GREY, "s--"), (tr("validation"), validation, AMBER, "o-")
     for name, values, color, style in curves:
         scores = np.asarray(values)
         ax.plot(sizes, scores.mean(axis=1), style, color=color, label=name)
         ax.fill_between(sizes, scores.min(axis=1), scores.max(axis=1), color=color, alpha=0.15)
-    ax.set(xlabel="training rows", ylabel="accuracy")
+    ax.set(xlabel=tr("training rows"), ylabel=tr("accuracy"))
     return ax

@@ -7,6 +7,7 @@ from matplotlib import pyplot
 from matplotlib.figure import Figure
 
 from course_utils.arrays import Array, Integers
+from course_utils.language import tr, trc
 from course_utils.scenes.layers import line_of, point_layers
 from course_utils.scenes.render import draw_scene
 from course_utils.scenes.scene import Lines, scene_around
@@ -21,7 +22,7 @@ def plot_turning(path: Mapping[int, Array], w: Array, X: Array, y: Integers) -> 
     scene.layers = [
         *point_layers(X, y),
         *(
-            Lines(line_of(scene, path[t], 0), gid="path", color=c, label=f"step {t:,}")
+            Lines(line_of(scene, path[t], 0), gid="path", color=c, label=tr("step {t:,}", t=t))
             for t, c in shown
         ),
         Lines(line_of(scene, w, 0), dashed=True, gid="svm", label="SVM"),
@@ -29,5 +30,9 @@ def plot_turning(path: Mapping[int, Array], w: Array, X: Array, y: Integers) -> 
     draw_scene(scene, plane, legend="beside")
     cosines = [v @ w / (np.linalg.norm(v) * np.linalg.norm(w)) for v in path.values()]
     chart.semilogx(steps, np.degrees(np.arccos(np.minimum(cosines, 1))), "o-", color=PURPLE)
-    chart.set(xlabel="steps", ylabel="angle with the SVM (degrees)", ylim=(0, None))
+    chart.set(
+        xlabel=trc("of a solver", "steps"),
+        ylabel=tr("angle with the SVM (degrees)"),
+        ylim=(0, None),
+    )
     return figure

@@ -8,6 +8,7 @@ from contourpy import ContourGenerator, contour_generator
 from numpy.typing import ArrayLike
 
 from course_utils.arrays import Array, Integers
+from course_utils.language import tr
 from course_utils.scenes.scene import Area, Layer, Limits, Lines, Points, Scene, as_points
 from course_utils.scenes.style import BLUE, MARKERS, RED, class_colors
 
@@ -57,11 +58,13 @@ def decision_layers(xs: Array, ys: Array, f: ArrayLike, *, margins: bool = True)
     layers: list[Layer] = [
         Area(_between(contours, -np.inf, 0), gid="regions", color=BLUE),
         Area(_between(contours, 0, np.inf), gid="regions", color=RED),
-        Lines(_at(contours, 0), gid="boundary", label="boundary"),
+        Lines(_at(contours, 0), gid="boundary", label=tr("boundary")),
     ]
     if margins:
         edges = _at(contours, -1, 1)
-        layers.append(Lines(edges, width=1, dashed=True, gid="margins", label="margins, f = ±1"))
+        layers.append(
+            Lines(edges, width=1, dashed=True, gid="margins", label=tr("margins, f = ±1"))
+        )
     return layers
 
 
@@ -85,7 +88,7 @@ def region_layers(xs: Array, ys: Array, winner: ArrayLike, count: int) -> list[L
         contours = _contours(xs, ys, np.asarray(winner) == k)
         layers.append(Area(_between(contours, 0.5, 2), gid="regions", color=color, alpha=0.2))
         borders += _at(contours, 0.5)
-    return [*layers, Lines(borders, width=1.4, gid="boundary", label="boundary")]
+    return [*layers, Lines(borders, width=1.4, gid="boundary", label=tr("boundary"))]
 
 
 def point_layers(X: ArrayLike, y: ArrayLike, classes: Sequence[object] = (-1, 1)) -> list[Layer]:
@@ -111,9 +114,9 @@ def signed_points(X: Array, y: Integers, classes: Sequence[object]) -> list[Laye
     return point_layers(X, np.array(classes)[(y > 0).astype(int)], classes)
 
 
-def ring_layer(xy: ArrayLike, *, among: int = 0, label: str = "support vectors") -> Points:
+def ring_layer(xy: ArrayLike, *, among: int = 0, label: str | None = None) -> Points:
     """Rings around support vectors, sized for a picture of `among` points."""
-    size = 2 * _marker_size(among)
+    size, label = 2 * _marker_size(among), tr("support vectors") if label is None else label
     return Points(xy, size=size, hollow=True, gid="support-vectors", alpha=0.7, label=label)
 
 
