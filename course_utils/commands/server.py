@@ -3,11 +3,16 @@
 `launch.LAB_SETTINGS` enables it.
 """
 
+from pathlib import Path
 from typing import Any
 
 from jupyter_server.serverapp import ServerApp
 
+from course_utils.language import languages, speaking
 from course_utils.widgets.output import OURS, WIDGET
+from course_utils.widgets.words import words_of
+
+NOTES = Path(__file__).with_name("labextensions") / "svm-course" / "static" / "notes.js"
 
 
 def keep_stills(model: dict[str, Any], **_: object) -> None:
@@ -25,6 +30,15 @@ def keep_stills(model: dict[str, Any], **_: object) -> None:
                 output["data"].pop(WIDGET, None)
 
 
+def notes_words() -> dict[str, dict[str, str]]:
+    """What the window of speaker notes says, in every language: each notebook has its own."""
+    words = {}
+    for language in languages():
+        with speaking(language):
+            words[language] = words_of(NOTES.read_text(encoding="utf-8"))
+    return words
+
+
 async def _start_jupyter_server_extension(server: ServerApp) -> None:
     # Not while loading: a later extension, such as jupytext, may replace the contents manager.
     server.contents_manager.register_pre_save_hook(keep_stills)
@@ -32,6 +46,7 @@ async def _start_jupyter_server_extension(server: ServerApp) -> None:
 
 def _load_jupyter_server_extension(server: ServerApp) -> None:
     settings = server.web_app.settings
+    settings.setdefault("page_config_data", {})["svmCourseWords"] = notes_words()
     usual: Any = settings["kernel_websocket_connection_class"]
 
     class PromptConnection(usual):

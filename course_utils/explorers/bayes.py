@@ -20,6 +20,12 @@ HALO = 1.5  # The deviation of the dots around the core.
 # Errors are integrals over a square grid, which reaches five deviations beyond every centre.
 STEP = 0.04
 NODES = np.arange(-7.5 + STEP / 2, 7.5, STEP)
+SAYS_CROSS = later(
+    "At the star η = {eta:.2f}: the Bayes rule says cross, and is wrong {risk:.0%} of the time."
+)
+SAYS_DOT = later(
+    "At the star η = {eta:.2f}: the Bayes rule says dot, and is wrong {risk:.0%} of the time."
+)
 
 
 class Clouds(NamedTuple):
@@ -97,7 +103,9 @@ class BayesExplorer(PlaneExplorer):
             "kernel": choice("SVM", kernel, {tr("curved"): "rbf", tr("straight"): "linear"}),
             "redraw": button(tr("Draw another sample"), self.redraw),
         }
-        super().__init__(controls, hint="Click on the picture to read η, the chance of a cross.")
+        super().__init__(
+            controls, hint=tr("Click on the picture to read η, the chance of a cross.")
+        )
 
     def redraw(self) -> None:
         """Take a new sample from the same population."""
@@ -117,33 +125,34 @@ class BayesExplorer(PlaneExplorer):
         lean = law.eta(xs, ys) - 0.5
         ideal = level_lines(xs, ys, lean)
         scene.layers.append(
-            Lines(ideal, 3, dashed=True, gid="bayes", color=GREEN, label="Bayes boundary")
+            Lines(ideal, 3, dashed=True, gid="bayes", color=GREEN, label=tr("Bayes boundary"))
         )
-        scene.caption = f"Bayes error {law.bayes_error():.1%}."
+        scene.caption = tr("Bayes error {error:.1%}.", error=law.bayes_error())
         if self.model is None:
-            scene.message = "This sample holds only one class: raise n, or draw another."
+            scene.message = tr("This sample holds only one class: raise n, or draw another.")
         else:
             f = decision_grid(self.model, xs, ys)
-            boundary = Lines(level_lines(xs, ys, f), 2.5, gid="boundary", label="SVM's boundary")
+            boundary = Lines(
+                level_lines(xs, ys, f), 2.5, gid="boundary", label=tr("SVM's boundary")
+            )
             scene.layers = [_disagreement(xs, ys, f, lean), *scene.layers, boundary]
             training = np.mean((decision_values(self.model, self.X) >= 0) != (self.y > 0))
-            scene.caption += (
-                f" SVM on {n:g} points: true error {law.error_of(self.model):.1%},"
-                f" training error {training:.1%}."
+            scene.caption += " " + tr(
+                "SVM on {n:g} points: true error {true:.1%}, training error {training:.1%}.",
+                n=n,
+                true=law.error_of(self.model),
+                training=training,
             )
         if self._probe:
             eta = law.eta(*np.reshape(self._probe, (2, 1))).item()
             scene.layers.append(Points([self._probe], "*", 14, gid="probe"))
-            scene.caption += (
-                f"\nAt the star η = {eta:.2f}: the Bayes rule says"
-                f" {'cross' if eta >= 0.5 else 'dot'}, and is wrong {min(eta, 1 - eta):.0%}"
-                " of the time."
-            )
+            verdict = SAYS_CROSS if eta >= 0.5 else SAYS_DOT
+            scene.caption += "\n" + tr(verdict, eta=eta, risk=min(eta, 1 - eta))
         return scene
 
 
 def _disagreement(xs: Array, ys: Array, f: Array, lean: Array) -> Layer:
     """The region where two scores have opposite signs."""
     opposite = np.maximum(np.minimum(f, -lean), np.minimum(-f, lean))
-    style = {"gid": "disagreement", "color": AMBER, "alpha": 0.3, "label": "they disagree"}
+    style = {"gid": "disagreement", "color": AMBER, "alpha": 0.3, "label": tr("they disagree")}
     return area_where(xs, ys, opposite, **style)

@@ -17,7 +17,7 @@ from sklearn.svm import SVC
 
 from course_utils.arrays import Array, Integers, Mask
 from course_utils.datasets.toys import make_toy
-from course_utils.language import later, tr
+from course_utils.language import later, tr, trn
 from course_utils.scenes.layers import decision_layers, point_layers
 from course_utils.scenes.render import draw_scene
 from course_utils.scenes.scene import Labels, Layer, Lines, Points, Scene, scene_around
@@ -64,7 +64,7 @@ class FoldExplorer(PlaneExplorer):
         self._fresh = make_toy("moons", FRESH_POINTS, seed=0)
         self._sample = self._turn = 0
         self._draw_sample()
-        hint = "Click on a point to see the round that tests it."
+        hint = tr("Click on a point to see the round that tests it.")
         super().__init__(controls, hint=hint, below=[self._spread_view])
 
     def next_round(self) -> None:
@@ -115,8 +115,8 @@ class FoldExplorer(PlaneExplorer):
         square: dict[str, Any] = {"marker": "s", "size": 15, "hollow": True}
         scene.layers = [
             *(replace(layer, label="") for layer in regions),
-            Points(self.X[wrong], "s", 15, gid="wrong", color=AMBER, label="misclassified"),
-            Points(self.X[tested], **square, gid="tested", label="tested in this round"),
+            Points(self.X[wrong], "s", 15, gid="wrong", color=AMBER, label=tr("misclassified")),
+            Points(self.X[tested], **square, gid="tested", label=tr("tested in this round")),
             *point_layers(self.X, self.y),
         ]
         if self.scheme in FOLDS:
@@ -124,15 +124,31 @@ class FoldExplorer(PlaneExplorer):
             numbers = [str(j) for j, played in enumerate(rounds, 1) for _ in played.tested]
             beside = _free_places(self.X, scene)[rows]
             scene.layers.append(Labels(beside, numbers, size=11, gid="folds", alpha=0.75))
-        estimates = self.estimates[self.scheme]
-        turn = f"Round {self._turn + 1} of {len(rounds)}" if len(rounds) > 1 else "The only round"
-        scene.caption = (
-            f"{turn}: trained on {POINTS - len(tested)} points, "
-            f"tested on {len(tested)}, {len(wrong)} wrong. All rounds: {_accuracy(rounds):.1%}.\n"
-            f"Over {SEEDS} seeds: {estimates.min():.1%} to {estimates.max():.1%}. "
-            f"True accuracy, for sample {self._sample}: {self.truth:.1%}."
-        )
+        scene.caption = self._caption(rounds)
         return scene
+
+    def _caption(self, rounds: list[_Round]) -> str:
+        (tested, _, wrong), estimates = rounds[self._turn], self.estimates[self.scheme]
+        turn = tr("Round {k} of {count}:", k=self._turn + 1, count=len(rounds))
+        result = trn(
+            "trained on {trained} points, tested on {tested}, {n} wrong. All rounds: {pooled:.1%}.",
+            "trained on {trained} points, tested on {tested}, {n} wrong. All rounds: {pooled:.1%}.",
+            len(wrong),
+            trained=POINTS - len(tested),
+            tested=len(tested),
+            pooled=_accuracy(rounds),
+        )
+        spread = tr(
+            "Over {seeds} seeds: {low:.1%} to {high:.1%}. "
+            "True accuracy, for sample {sample}: {truth:.1%}.",
+            seeds=SEEDS,
+            low=estimates.min(),
+            high=estimates.max(),
+            sample=self._sample,
+            truth=self.truth,
+        )
+        heading = turn if len(rounds) > 1 else tr("The only round:")
+        return f"{heading} {result}\n{spread}"
 
     def _spread(self) -> Scene:
         """A row per scheme, top down, with a dot per seed; equal estimates pile up."""
@@ -146,14 +162,15 @@ class FoldExplorer(PlaneExplorer):
         truth = [(100 * self.truth, end) for end in limits]
         left, rows = min(75, here[0], *(x for x, _ in dots)) - 1, range(0, -len(SCHEMES), -1)
         room = 0.32 * (100 - left)  # For the names of the rows.
+        names = [tr(scheme) for scheme in SCHEMES]
         layers: list[Layer] = [
-            Labels([(left - room / 2, row) for row in rows], SCHEMES, size=13, gid="schemes"),
+            Labels([(left - room / 2, row) for row in rows], names, size=13, gid="schemes"),
             Lines([[(left, row), (100, row)] for row in rows], 0.4, gid="rows", color=GREY),
-            Lines([truth], dashed=True, gid="truth", color=GREEN, label="true accuracy"),
-            Points(dots, size=5, gid="estimates", color=PURPLE, alpha=0.7, label="one seed"),
-            Points([here], size=16, hollow=True, gid="current", color=INK, label="this seed"),
+            Lines([truth], dashed=True, gid="truth", color=GREEN, label=tr("true accuracy")),
+            Points(dots, size=5, gid="estimates", color=PURPLE, alpha=0.7, label=tr("one seed")),
+            Points([here], size=16, hollow=True, gid="current", color=INK, label=tr("this seed")),
         ]
-        scene = Scene((left - room, 101), limits, layers, "estimated accuracy (%)", "", False)
+        scene = Scene((left - room, 101), limits, layers, tr("estimated accuracy (%)"), "", False)
         return replace(scene, aspect=SPREAD_ASPECT, yticks=())
 
     def picture(self) -> tuple[Frame, str]:

@@ -59,7 +59,7 @@ class ImageSearchExplorer(Explorer):
             "reset": button(tr("Clear the marks"), self.reset),
         }
         self.marks = {query: True}
-        hint = (
+        hint = tr(
             "Click ✓ under an image that is what you want (a hit), or ✗ under one that is not "
             "(a miss). Click a mark again to take it back."
         )
@@ -69,7 +69,11 @@ class ImageSearchExplorer(Explorer):
         """Say whether an image is what you are looking for, and rank again."""
         if image not in range(SEARCHED) or image == self.query:
             raise ValueError(
-                f"Mark an image from 0 to {SEARCHED - 1} other than the query, not {image!r}."
+                tr(
+                    "Mark an image from 0 to {last} other than the query, not {image!r}.",
+                    last=SEARCHED - 1,
+                    image=image,
+                )
             )
         self.marks[int(image)] = bool(hit)
         self.refresh()
@@ -107,7 +111,11 @@ class ImageSearchExplorer(Explorer):
                 {"title": title, "tiles": [self._tile(int(image)) for image in images]}
                 for title, images in self._rows().items()
             ],
-            "strip_title": f"The {len(order)} held-out images, best first. Each {digit} is a line",
+            "strip_title": tr(
+                "The {count} held-out images, best first. Each {digit} is a line",
+                count=len(order),
+                digit=digit,
+            ),
             "strip": (self._digits[order] == digit).astype(int).tolist(),
         }
         return {}, "\n".join(filter(None, [*self._describe(), warning]))
@@ -130,14 +138,14 @@ class ImageSearchExplorer(Explorer):
     def _rows(self) -> dict[str, list[int]]:
         scores = self.scores[:SEARCHED]
         best = [i for i in np.argsort(-scores, kind="stable") if i not in self.marks][:ROW]
-        title, others = "Other images, at random", self._shuffled
+        title, others = tr("Other images, at random"), self._shuffled
         if self.model is not None:
-            title = "The SVM is least sure of these (f near 0)"
+            title = tr("The SVM is least sure of these (f near 0)")
             others = np.argsort(np.abs(scores), kind="stable")
         query, *marked = self.marks
         return {
-            "The query, then your latest marks": [query, *marked[1 - ROW :]],
-            "Best matches not yet marked": best,
+            tr("The query, then your latest marks"): [query, *marked[1 - ROW :]],
+            tr("Best matches not yet marked"): best,
             title: [i for i in others if i not in self.marks and i not in best][:ROW],
         }
 
@@ -153,18 +161,25 @@ class ImageSearchExplorer(Explorer):
     def _describe(self) -> list[str]:
         digit, hits = self._digits[self.query], sum(self.marks.values())
         if self.model is not None:
-            how = f"Ranked by the SVM ({len(self.model.support_)} support vectors)."
+            how = tr("Ranked by the SVM ({count} support vectors).", count=len(self.model.support_))
         elif self.method == "svm":
-            how = "The SVM needs a miss: until then, nearest to the hits first."
+            how = tr("The SVM needs a miss: until then, nearest to the hits first.")
         else:
-            how = "Nearest to the mean of the hits first."
+            how = tr("Nearest to the mean of the hits first.")
         now, alone = (
             average_precision_score(self._digits[SEARCHED:] == digit, scores[SEARCHED:])
             for scores in (self.scores, self._closeness(self._X[self.query]))
         )
         return [
-            f"Hits: {hits}. Misses: {len(self.marks) - hits}. {how}",
-            f"Average precision on the held-out {digit}s: {now:.2f} (query alone: {alone:.2f}).",
+            tr("Hits: {hits}. Misses: {misses}.", hits=hits, misses=len(self.marks) - hits)
+            + " "
+            + how,
+            tr(
+                "Average precision on the held-out {digit}s: {now:.2f} (query alone: {alone:.2f}).",
+                digit=digit,
+                now=now,
+                alone=alone,
+            ),
         ]
 
     def draw(self, figure: Figure | SubFigure) -> str:

@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 
 from course_utils.arrays import Array, Vector
 from course_utils.datasets.toys import make_toy
-from course_utils.language import later, tr
+from course_utils.language import later, tr, trn
 from course_utils.plotting.inputs import plane_sample
 from course_utils.scenes.layers import decision_layers, point_layers, ring_layer
 from course_utils.scenes.scene import Scene, scene_around
@@ -42,9 +42,9 @@ PARAMETERS = {
     "poly": ("C", "gamma", "degree", "coef0"),
     "sigmoid": ("C", "gamma", "coef0"),
 }
-WAITING = "Accuracy: waiting for the fit."
+WAITING = later("Accuracy: waiting for the fit.")
 UNNAMED = ["x₁", "x₂"]
-TOO_NARROW = "The kernel is narrower than this picture can show: lower γ, or standardise X."
+TOO_NARROW = later("The kernel is narrower than this picture can show: lower γ, or standardise X.")
 OWN = later("your data")
 MOST_POINTS = 5_000
 HIGHEST_DEGREE = 30
@@ -84,7 +84,7 @@ class KernelExplorer(PointsExplorer):
         held_out: tuple[ArrayLike, ArrayLike] | None = None,
     ) -> None:
         if (X is None) != (y is None) or (X is None and held_out is not None):
-            raise ValueError("Pass both X and y, or neither to use the built-in data sets.")
+            raise ValueError(tr("Pass both X and y, or neither to use the built-in data sets."))
         self._own = None if X is None or y is None else _own_data(X, y, held_out)
         names = translated(DATASETS if X is None else [OWN, *DATASETS])
         controls = {
@@ -119,25 +119,31 @@ class KernelExplorer(PointsExplorer):
         for name in PARAMETERS["poly"]:
             show(self.controls[name], name in PARAMETERS[self.kernel])
         if self.kernel == "poly" and self.degree > HIGHEST_DEGREE:
-            self.model, message = None, f"The degree is too high: keep it to {HIGHEST_DEGREE}."
+            self.model = None
+            message = tr("The degree is too high: keep it to {most}.", most=HIGHEST_DEGREE)
         else:
             model = SVC(**self._settings())
             self.model, message = fit_guarded(model, self.X, self.y, hurry=self.hurried)
         scene = replace(self._frame, layers=[], message=message, handles=self.X)
         points = point_layers(self.X, self.y, self.classes)
         if self.model is None:
-            scene.layers, scores = points, "No model.\n"
+            scene.layers, scores = points, tr("No model.") + "\n"
         else:
             xs, ys = scene.grid(self._resolution())
             with np.errstate(all="ignore"):
                 f = decision_grid(self.model, xs, ys)
-                scores = WAITING if message == STILL_FITTING else self._scores(self.model)
+                scores = tr(WAITING) if message == tr(STILL_FITTING) else self._scores(self.model)
             if self.kernel == "rbf" and self.gamma * max(xs[1] - xs[0], ys[1] - ys[0]) ** 2 > 1:
-                scene.message = message or TOO_NARROW
-            scores += f"\n{len(self.model.support_)} support vectors of {len(self.X)} points; "
+                scene.message = message or tr(TOO_NARROW)
+            count = len(self.model.support_)
+            support = tr(
+                "{count} support vectors of {total} points;", count=count, total=len(self.X)
+            )
+            scores += f"\n{support} "
             rings = ring_layer(self.model.support_vectors_, among=len(self.X))
             scene.layers = [*decision_layers(xs, ys, f), *points, rings]
-        scene.caption = f"{scores}{self._formula()}\nParameters: {arguments(self._settings())}"
+        parameters = tr("Parameters: {settings}", settings=arguments(self._settings()))
+        scene.caption = f"{scores}{self._formula()}\n{parameters}"
         return scene
 
     def _settings(self) -> dict[str, str | float]:
@@ -146,7 +152,7 @@ class KernelExplorer(PointsExplorer):
     def code(self) -> str:
         """Python that runs as pasted, and draws this model on these points."""
         if self.model is None:
-            return "# There is no model to reproduce."
+            return tr("# There is no model to reproduce.")
         stop = {"max_iter": self.model.max_iter} if self.model.fit_status_ else {}
         untouched = all(map(np.array_equal, (self.X, self.y), self._original))
         if untouched and self.dataset != OWN:
@@ -176,10 +182,17 @@ class KernelExplorer(PointsExplorer):
         # Gaussian can be so ill-conditioned that LIBSVM's optimum is not exact enough for that.
         suspects = model.support_ if self.kernel == "rbf" and not model.fit_status_ else slice(None)
         training = 1 - errors(self.X[suspects], self.y[suspects]) / len(self.X)
-        text = f"Accuracy: training {training:.1%}"
         if count := len(self.held_out[1]):
-            return f"{text}, held-out {1 - errors(*self.held_out) / count:.1%} ({count} points)."
-        return f"{text}; too few points to hold any out."
+            return trn(
+                "Accuracy: training {training:.1%}, held-out {test:.1%} ({n} point).",
+                "Accuracy: training {training:.1%}, held-out {test:.1%} ({n} points).",
+                count,
+                training=training,
+                test=1 - errors(*self.held_out) / count,
+            )
+        return tr(
+            "Accuracy: training {training:.1%}; too few points to hold any out.", training=training
+        )
 
     def _formula(self) -> str:
         shift = f" {'+' if self.coef0 > 0 else '−'} {abs(self.coef0):g}" if self.coef0 else ""
@@ -202,20 +215,36 @@ def _own_data(
     classes, counts = np.unique(labels, return_counts=True)
     if len(classes) != 2:
         raise ValueError(
-            f"The explorer needs two classes, and y has {len(classes)}. "
-            "Keep two of them, or draw a fitted model with plot_decision_boundary."
+            tr(
+                "The explorer needs two classes, and y has {count}. "
+                "Keep two of them, or draw a fitted model with plot_decision_boundary.",
+                count=len(classes),
+            )
         )
     if classes.dtype.kind == "f" and (classes % 1).any():
-        raise ValueError(f"The labels {classes} are fractions: pass y.astype(str) instead.")
+        raise ValueError(
+            tr("The labels {classes} are fractions: pass y.astype(str) instead.", classes=classes)
+        )
     if held_out is not None:
         points, answers, others = plane_sample(*held_out, MOST_POINTS)
         if sorted(others) == sorted(names) and names[0] != names[1]:
             points = points[:, [others.index(name) for name in names]]
         elif UNNAMED not in (names, others) and names != others:
-            raise ValueError(f"The held-out columns are {others}, but those of X are {names}.")
+            raise ValueError(
+                tr(
+                    "The held-out columns are {others}, but those of X are {names}.",
+                    others=others,
+                    names=names,
+                )
+            )
         test = points, answers
         if not np.isin(test[1], classes).all():
-            raise ValueError(f"The held-out labels must be among those of y, {classes.tolist()}.")
+            raise ValueError(
+                tr(
+                    "The held-out labels must be among those of y, {classes}.",
+                    classes=classes.tolist(),
+                )
+            )
         return (xy, labels), test, names
     if counts.min() < 4:
         return (xy, labels), (xy[:0], labels[:0]), names

@@ -33,7 +33,7 @@ class LossExplorer(PointsExplorer):
 
     def __init__(self, fits: Mapping[str, Fit], *, C: float = 10.0, gamma: float = 1.0) -> None:
         if not isinstance(fits, Mapping) or not fits or not all(map(callable, fits.values())):
-            raise TypeError('Pass the functions by name: LossExplorer({"hinge": fit_hinge}).')
+            raise TypeError(tr('Pass the functions by name: LossExplorer({"hinge": fit_hinge}).'))
         X, y = make_toy("moons", 60)
         self._fits, self._frame, self._chart = fits, scene_around(X, pad=0.15), View()
         self._new = make_toy("moons", 1000, seed=1)
@@ -51,7 +51,9 @@ class LossExplorer(PointsExplorer):
     def scene(self) -> Scene:
         scene = replace(self._frame, layers=point_layers(self.X, self.y), handles=self.X)
         if not len(self.y):
-            return replace(scene, message="No points: add some, or reset.", caption="No model.")
+            return replace(
+                scene, message=tr("No points: add some, or reset."), caption=tr("No model.")
+            )
         K = rbf_kernel(self.X, gamma=self.gamma)
         self.beta = np.asarray(self._fits[self.loss](K, self.y, self.C))
         xs, ys = scene.grid(60)
@@ -59,9 +61,13 @@ class LossExplorer(PointsExplorer):
         regions = decision_layers(xs, ys, self._scores(grid_points(xs, ys)))
         scene.layers = [*regions, *scene.layers, ring_layer(self.X[used], label="β ≠ 0")]
         accuracy = np.mean(self._new[1] * self._scores(self._new[0]) > 0)
-        scene.caption = (
-            f"{used.sum()} of the {len(used)} coefficients are not 0. "
-            f"‖f‖ = {np.sqrt(self.beta @ K @ self.beta):.2f}. Held-out accuracy {accuracy:.1%}."
+        scene.caption = tr(
+            "{used} of the {total} coefficients are not 0. "
+            "‖f‖ = {norm:.2f}. Held-out accuracy {accuracy:.1%}.",
+            used=used.sum(),
+            total=len(used),
+            norm=np.sqrt(self.beta @ K @ self.beta),
+            accuracy=accuracy,
         )
         self._chart.show(self._coefficients())
         return scene

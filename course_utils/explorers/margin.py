@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from course_utils.arrays import Array
 from course_utils.datasets.toys import make_toy
-from course_utils.language import tr
+from course_utils.language import later, tr, trn
 from course_utils.plotting.inputs import own_example
 from course_utils.plotting.margins import foot_of, strip_layer
 from course_utils.scenes.layers import line_of, linear_layers, ring_layer, signed_points
@@ -17,7 +17,7 @@ from course_utils.widgets.base import KEYBOARD_HINT, PlaneExplorer
 from course_utils.widgets.controls import Setting, button, checkbox, log_slider, show
 from course_utils.widgets.hard_margin import MOST_POINTS, HardMargin, solve_hard_margin
 
-HINT = f"Drag either square to turn your line, and the diamond to slide it. {KEYBOARD_HINT}"
+HINT = later("Drag either square to turn your line, and the diamond to slide it.")
 XLIM, YLIM = (-2.6, 2.6), (-1.8, 1.8)
 START = np.array([[-0.8, 1.1], [1.6, -0.7]])
 SHORTEST = (
@@ -45,7 +45,9 @@ class MarginExplorer(PlaneExplorer):
         if own:
             self.X, self.y = own.X, 2 * own.y - 1
             if not (svm := solve_hard_margin(self.X, self.y)):
-                raise ValueError("No line separates these classes: use lesson 03's SlackExplorer.")
+                raise ValueError(
+                    tr("No line separates these classes: use lesson 03's SlackExplorer.")
+                )
             self._start(svm)
         else:
             self._draw_sample()
@@ -55,7 +57,7 @@ class MarginExplorer(PlaneExplorer):
             "new": button(tr("New points"), self.new_points),
         }
         show(controls["new"], own is None)
-        super().__init__(controls, hint=HINT)
+        super().__init__(controls, hint=f"{tr(HINT)} {tr(KEYBOARD_HINT)}")
 
     def new_points(self) -> None:
         """Start again on another sample."""
@@ -107,19 +109,24 @@ class MarginExplorer(PlaneExplorer):
             nearest = self.X[margins.argmin()]
             gap = [nearest, foot_of(self.v, self.a, nearest)]
             layers.append(strip_layer(scene, self.v, self.a, self.margin))
-            layers.append(Lines([gap], 3.5, gid="geometric", color=GREEN, label="margin"))
+            layers.append(Lines([gap], 3.5, gid="geometric", color=GREEN, label=tr("margin")))
         else:
             wrong = self.X[margins <= 0]
-            layers.append(ring_layer(wrong, label="not on its own side"))
-            scene.message = f"Not a separator: {len(wrong)} of {len(self.X)} points are misplaced."
+            layers.append(ring_layer(wrong, label=tr("not on its own side")))
+            scene.message = trn(
+                "Not a separator: {n} of {total} points is misplaced.",
+                "Not a separator: {n} of {total} points are misplaced.",
+                len(wrong),
+                total=len(self.X),
+            )
         if self.show_svm:
             w, b, _ = self.svm
             edges = [*line_of(scene, w, b - 1), *line_of(scene, w, b + 1)]
-            layers.append(Lines(line_of(scene, w, b), gid="svm", color=PURPLE, label="the SVM"))
+            layers.append(Lines(line_of(scene, w, b), gid="svm", color=PURPLE, label=tr("the SVM")))
             layers.append(Lines(edges, 1.2, True, gid="margins", color=PURPLE))
         scene.layers = [
             *layers,
-            Lines(line_of(scene, self.v, self.a), gid="boundary", label="your line"),
+            Lines(line_of(scene, self.v, self.a), gid="boundary", label=tr("your line")),
             *signed_points(self.X, self.y, self._classes),
             Points(self._ends, "s", 12, gid="handles", color=INK),
             Points([middle], "D", 11, gid="handles", color=INK),
@@ -127,10 +134,11 @@ class MarginExplorer(PlaneExplorer):
         return scene
 
     def _caption(self) -> str:
-        share = self._best / self.svm.margin
-        return (
-            f"Your geometric margin: {self.margin:.3f}. "
-            f"Your functional margin: {self.margin * self.norm:.3f}.\n"
-            f"The SVM's geometric margin: {self.svm.margin:.3f}. "
-            f"Your best so far is {share:.1%} of it."
-        ).replace("-", "−")
+        return tr(
+            "Your geometric margin: {geometric:.3f}. Your functional margin: {functional:.3f}.\n"
+            "The SVM's geometric margin: {widest:.3f}. Your best so far is {share:.1%} of it.",
+            geometric=self.margin,
+            functional=self.margin * self.norm,
+            widest=self.svm.margin,
+            share=self._best / self.svm.margin,
+        ).replace(" -", " −")

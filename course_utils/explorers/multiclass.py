@@ -78,7 +78,7 @@ class MulticlassExplorer(PlaneExplorer):
         }
         for name in ("dataset", "k"):
             show(controls[name], own is None)
-        super().__init__(controls, hint="Click on the plane, or drag the star.")
+        super().__init__(controls, hint=tr("Click on the plane, or drag the star."))
 
     def rotate(self) -> None:
         """Move the first class of the DAG's list to its end."""
@@ -100,11 +100,14 @@ class MulticlassExplorer(PlaneExplorer):
         points = class_points(self.X, self.y)
         if self._own and self._own.classes != list(range(self.k)):
             pairs = zip(points, self._own.classes, strict=True)
-            points = [replace(layer, label=f"{layer.label}: {name}") for layer, name in pairs]
+            points = [
+                replace(layer, label=tr("{label}: {name}", label=layer.label, name=name))
+                for layer, name in pairs
+            ]
         scene.layers, scene.message = [*self._regions(xs, ys), *points, star], self._message
         self._here = self._scores(*np.reshape(self.point, (2, 1)))[0, 0]
         self.answer = int(self._decide(self._here))
-        scene.caption = f"{self._explain()}\nAnswer: class {self.answer}."
+        scene.caption = self._explain() + "\n" + tr("Answer: class {label}.", label=self.answer)
         self._chart.show(self._side_chart())
         return scene
 
@@ -164,13 +167,13 @@ class MulticlassExplorer(PlaneExplorer):
             each, ranked = np.moveaxis(F, -1, 0), np.sort(F, axis=-1)
             claims = (F > 0).sum(axis=-1)
             room = np.minimum(np.abs(F).min(axis=-1), ranked[..., -1] - ranked[..., -2])
-            doubts = {"no machine says yes": claims == 0, "several say yes": claims > 1}
+            doubts = {tr("no machine says yes"): claims == 0, tr("several say yes"): claims > 1}
         else:
             each, votes = np.array([F[..., r, s] for r, s in self._duels]), _votes(F)
             room, most = np.abs(each).min(axis=0), votes.max(axis=-1)
-            doubts = {"the order matters": most < self.k - 1}
+            doubts = {tr("the order matters"): most < self.k - 1}
             if self.strategy == "one-vs-one":
-                doubts = {"tied vote": (votes == most[..., None]).sum(axis=-1) > 1}
+                doubts = {tr("tied vote"): (votes == most[..., None]).sum(axis=-1) > 1}
         winner = self._decide(F)
         if self.settle:
             doubts = {}
@@ -187,29 +190,40 @@ class MulticlassExplorer(PlaneExplorer):
         for (label, doubt), alpha in zip(doubts.items(), (0.65, 0.3), strict=False):
             layers.append(area(doubt, gid="ambiguous", color=GREY, alpha=alpha, label=label))
         lines = [line for f in each for line in level_lines(xs, ys, f)]
-        return [*layers, Lines(lines, 1, dashed=True, gid="machines", label="a machine")]
+        return [*layers, Lines(lines, 1, dashed=True, gid="machines", label=tr("a machine"))]
 
     def _explain(self) -> str:
         """How the strategy treats the star."""
         F = self._here
         if self.strategy == "one-vs-all":
             scores = ", ".join(f"{f:+.2f}" for f in F).replace("-", "−")
-            claims = _listed(np.flatnonzero(F > 0)) or "none"
-            text = f"Scores of classes 0 to {self.k - 1}: {scores}. Machines saying yes: {claims}."
+            claims = _listed(np.flatnonzero(F > 0)) or trc("machines", "none")
+            text = tr(
+                "Scores of classes 0 to {last}: {scores}. Machines saying yes: {claims}.",
+                last=self.k - 1,
+                scores=scores,
+                claims=claims,
+            )
             if np.sum(F.max() - F < TOLERANCE) > 1:
-                text += "\nThe highest scores are all but equal: the answer is arbitrary."
+                text += "\n" + tr("The highest scores are all but equal: the answer is arbitrary.")
             return text
         if self.strategy == "DAG":
             duels = _walk(F, self.order)[1]
-            steps = ", then ".join(f"{winner} beats {loser}" for winner, loser in duels)
-            return f"List {self.order}: {steps} ({len(duels)} of {len(self._duels)} machines)."
-        results = ", ".join(
-            f"{r} beats {s}" if F[r, s] > 0 else f"{s} beats {r}" for r, s in self._duels
-        )
+            steps = tr(", then ").join(_beats(*duel) for duel in duels)
+            return tr(
+                "List {order}: {steps} ({used} of {total} machines).",
+                order=self.order,
+                steps=steps,
+                used=len(duels),
+                total=len(self._duels),
+            )
+        results = ", ".join(_beats(r, s) if F[r, s] > 0 else _beats(s, r) for r, s in self._duels)
         votes = _votes(F)
         leaders = np.flatnonzero(votes == votes.max())
-        tie = f" Classes {_listed(leaders)} tie: the lowest is taken." if len(leaders) > 1 else ""
-        return f"{results}.\nVotes for classes 0 to {self.k - 1}: {_listed(votes)}.{tie}"
+        text = tr("Votes for classes 0 to {last}: {votes}.", last=self.k - 1, votes=_listed(votes))
+        if len(leaders) > 1:
+            text += " " + tr("Classes {labels} tie: the lowest is taken.", labels=_listed(leaders))
+        return f"{results}.\n{text}"
 
     def _side_chart(self) -> Scene:
         """The star's path through the DAG, or a bar for each class."""
@@ -225,8 +239,8 @@ class MulticlassExplorer(PlaneExplorer):
             for r, color in enumerate(class_colors(self.k))
         ]
         zero = Lines([[(x, 0) for x in across]], 1, gid="zero")
-        name = "votes at the star" if voting else "score at the star"
-        scene = Scene(across, up, [*bars, zero], "class", name, equal=False, aspect=1.7)
+        name = tr("votes at the star") if voting else tr("score at the star")
+        scene = Scene(across, up, [*bars, zero], tr("class"), name, equal=False, aspect=1.7)
         scene.xticks, scene.yticks = tuple(range(self.k)), round_ticks(up, 5, whole=True)
         return scene
 
@@ -245,6 +259,10 @@ def _walk(F: Array, order: list[int]) -> tuple[Integers, list[tuple[Integers, In
         duels.append((np.where(stays, r, s), np.where(stays, s, r)))
         first = first + ~stays
     return classes[first], duels
+
+
+def _beats(winner: object, loser: object) -> str:
+    return tr("{winner} beats {loser}", winner=winner, loser=loser)
 
 
 def _listed(numbers: Integers) -> str:

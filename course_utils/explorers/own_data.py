@@ -10,7 +10,7 @@ from sklearn.svm import SVC, SVR
 
 from course_utils.arrays import Array, Integers, Vector
 from course_utils.datasets.advice import sample_rows
-from course_utils.language import later, tr
+from course_utils.language import later, tr, trn
 from course_utils.plotting.own_data import is_quantity, rank_columns
 from course_utils.scenes.layers import decision_layers, point_layers, region_layers
 from course_utils.scenes.scene import Area, Layer, Lines, Points, Scene, scene_around
@@ -93,17 +93,21 @@ class ColumnsExplorer(PlaneExplorer):
             xs = scene.grid()[0]
             curve = np.column_stack([xs, centre + spread * svm.predict(scale(xs[:, None]))])
             scene.layers = _curve_layers(xy, curve, spread * svm.epsilon)
-            score = f"R² {self.score:.3f} (1 is perfect)"
+            score = tr("Cross-validated R² {score:.3f} (1 is perfect).", score=self.score)
         else:
             classes = svm.classes_.tolist()
             scene.layers = [*_regions(svm, scale, scene), *point_layers(xy, y, classes)]
-            score = f"balanced accuracy {self.score:.3f} (guessing: {1 / len(classes):.3f})"
+            score = tr(
+                "Cross-validated balanced accuracy {score:.3f} (guessing: {chance:.3f}).",
+                score=self.score,
+                chance=1 / len(classes),
+            )
 
-        rows = f"{len(y)} of the {self._total}" if len(y) < self._total else f"{len(y)}"
-        scene.caption = f"Cross-validated {score}.\n"
-        scene.caption += f"{len(svm.support_)} support vectors in {rows} training rows."
+        scene.caption = f"{score}\n{_support(len(svm.support_), len(y), self._total)}"
         if gaps:
-            scene.caption += f" Rows with a missing value, drawn at the median: {gaps}."
+            scene.caption += " " + tr(
+                "Rows with a missing value, drawn at the median: {count}.", count=gaps
+            )
         return scene
 
     def _cross_validate(self, svm: SVC | SVR, X: Array, y: Vector) -> float:
@@ -114,6 +118,23 @@ class ColumnsExplorer(PlaneExplorer):
             truth.append(y[held])
         metric = r2_score if isinstance(svm, SVR) else _balanced_accuracy
         return float(metric(np.concatenate(truth), np.concatenate(answers)))
+
+
+def _support(n: int, rows: int, total: int) -> str:
+    if rows < total:
+        return trn(
+            "{n} support vector in {rows} of the {total} training rows.",
+            "{n} support vectors in {rows} of the {total} training rows.",
+            n,
+            rows=rows,
+            total=total,
+        )
+    return trn(
+        "{n} support vector in {rows} training rows.",
+        "{n} support vectors in {rows} training rows.",
+        n,
+        rows=rows,
+    )
 
 
 def _as_numbers(X: pd.DataFrame) -> pd.DataFrame:
@@ -148,7 +169,7 @@ def _regions(svm: SVC, scale: Callable[[Array], Array], scene: Scene) -> list[La
 def _curve_layers(xy: Array, curve: Array, epsilon: float) -> list[Layer]:
     tube = np.vstack([curve + [0, epsilon], curve[::-1] - [0, epsilon]])
     return [
-        Area([tube], gid="tube", color=GREY, alpha=0.3, label="ε-tube"),
-        Points(xy, size=5.5, gid="points", color=BLUE, label="training rows"),
-        Lines([curve], gid="curve", label="prediction"),
+        Area([tube], gid="tube", color=GREY, alpha=0.3, label=tr("ε-tube")),
+        Points(xy, size=5.5, gid="points", color=BLUE, label=tr("training rows")),
+        Lines([curve], gid="curve", label=tr("prediction")),
     ]

@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from course_utils.arrays import Array
-from course_utils.language import tr
+from course_utils.language import later, tr
 from course_utils.scenes.layers import rectangle
 from course_utils.scenes.scene import Labels, Layer, Lines, Scene
 from course_utils.scenes.style import BLUE, GREEN
@@ -40,9 +40,13 @@ class RobustnessExplorer(PlaneExplorer):
         self._spoil, self._X, self._y = spoil, np.asarray(X, dtype=float), np.asarray(y)
         sizes = [size for size in SIZES if size + TEST_ROWS <= len(self._y)]
         if not sizes or self._X.ndim != 2 or len(self._X) != len(self._y):
-            raise ValueError("Pass a table of at least 600 shuffled rows, and a label for each.")
+            raise ValueError(
+                tr("Pass a table of at least 600 shuffled rows, and a label for each.")
+            )
         if self._X.shape[1] > MOST_COLUMNS:
-            raise ValueError(f"Too many columns to refit live: keep at most {MOST_COLUMNS}.")
+            raise ValueError(
+                tr("Too many columns to refit live: keep at most {most}.", most=MOST_COLUMNS)
+            )
         kept = np.r_[: sizes[-1], -TEST_ROWS:0]
         self._X, self._y, self._measure = self._X[kept], self._y[kept], cache(self._fit_both)
         controls = {
@@ -51,14 +55,14 @@ class RobustnessExplorer(PlaneExplorer):
             "rotate": checkbox(tr("Rotate the columns"), False),
             "rows": Slider(tr("Rows"), sizes[:3][-1], sizes),
         }
-        super().__init__(controls, hint="Useless is the number of columns of pure noise.")
+        super().__init__(controls, hint=tr("Useless is the number of columns of pure noise."))
 
     def _fit_both(self, rows: int, *damage: float) -> dict[str, float]:
         X, y = self._spoil(self._X, *damage), self._y
         train = X[:-TEST_ROWS][:rows], y[:-TEST_ROWS][:rows]
         models = {
             "SVM": fitted(make_pipeline(StandardScaler(), SVC(C=10)), *train),
-            "forest": RandomForestClassifier(30, random_state=0).fit(*train),
+            later("forest"): RandomForestClassifier(30, random_state=0).fit(*train),
         }
         return {name: fit.score(X[-TEST_ROWS:], y[-TEST_ROWS:]) for name, fit in models.items()}
 
@@ -71,10 +75,15 @@ class RobustnessExplorer(PlaneExplorer):
             mark = [(100 * clean[name], height + side) for side in (-0.42, 0.42)]
             layers += [
                 rectangle((0, end), band, gid="bars", color=color, alpha=0.55),
-                Lines([mark], gid="clean", label="on the clean table"),
-                Labels([(10, height)], [name], gid="names"),
+                Lines([mark], gid="clean", label=tr("on the clean table")),
+                Labels([(10, height)], [tr(name)], gid="names"),
             ]
-        results = ", ".join(f"{name} {value:.1%}" for name, value in self.accuracies.items())
-        scene = Scene((0, 100), (-0.6, 1.6), layers, "test accuracy (%)", "", False, yticks=())
-        scene.aspect, scene.caption = 3, f"Accuracy on {TEST_ROWS} test rows: {results}."
+        scene = Scene((0, 100), (-0.6, 1.6), layers, tr("test accuracy (%)"), "", False, yticks=())
+        scene.aspect = 3
+        scene.caption = tr(
+            "Accuracy on {rows} test rows: SVM {svm:.1%}, forest {forest:.1%}.",
+            rows=TEST_ROWS,
+            svm=self.accuracies["SVM"],
+            forest=self.accuracies["forest"],
+        )
         return scene

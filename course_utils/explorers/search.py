@@ -8,7 +8,7 @@ import ipywidgets as widgets
 import pandas as pd
 from matplotlib.figure import Figure, SubFigure
 
-from course_utils.language import tr
+from course_utils.language import later, tr, trn
 from course_utils.retrieval import Collection, query_table, search
 from course_utils.retrieval.evaluation import average_precision
 from course_utils.retrieval.expansion import Feedback
@@ -22,6 +22,9 @@ from course_utils.widgets.view import Frame
 COUNTS = (1, 2, 3, 5, 10, 20, 30, 50, 100)
 SHOWN_DOCUMENTS, SHOWN_TERMS = 10, 12
 ONE_LINE = "white-space:nowrap; overflow:hidden; text-overflow:ellipsis; padding:0 4px"
+HELPS = later("Expansion helps: AP {before:.3f} → {after:.3f}.")
+HURTS = later("Expansion hurts: AP {before:.3f} → {after:.3f}.")
+NO_EFFECT = later("Expansion changes nothing: AP {before:.3f} → {after:.3f}.")
 
 
 class SearchExplorer(Explorer):
@@ -55,7 +58,9 @@ class SearchExplorer(Explorer):
     ) -> None:
         search(collection, query, query_weight=query_weight)  # Checks them, and builds the index.
         if not callable(fit):
-            raise TypeError("The second argument is a function fit(X, gain) that returns a model.")
+            raise TypeError(
+                tr("The second argument is a function fit(X, gain) that returns a model.")
+            )
         self._collection, self._fit, self._judged = collection, fit, JudgedQueries(collection)
         self._selectors: dict[Feedback, Selector] = {}
         for table in tables:
@@ -76,7 +81,7 @@ class SearchExplorer(Explorer):
             "query_weight": slider(tr("weight λ"), query_weight, 0.0, 1.0, 0.1),
             "train": button(tr("Train for this setting"), self.train),
         }
-        hint = (
+        hint = tr(
             "Type a query and press Enter, or pick a judged one. ✓ marks a relevant document. "
             "Point at a document to read more of it."
         )
@@ -92,7 +97,7 @@ class SearchExplorer(Explorer):
 
     def _add(self, table: pd.DataFrame) -> None:
         if "feedback" not in getattr(table, "attrs", {}):
-            raise TypeError("tables must be a list of tables as query_table returns them.")
+            raise TypeError(tr("tables must be a list of tables as query_table returns them."))
         feedback = Feedback(**table.attrs["feedback"])
         self._selectors[feedback] = Selector(self._collection, table, self._fit)
 
@@ -117,15 +122,18 @@ class SearchExplorer(Explorer):
         self._relevant: frozenset[Hashable] = frozenset()
         if not 0 <= self.query_weight <= 1:
             self._results.value = ""
-            return {}, "The weight λ must lie between 0 and 1."
+            return {}, tr("The weight λ must lie between 0 and 1.")
         self.result = search(self._collection, self.query, **vars(self._feedback()))
         selector = self._selectors.get(self._feedback())
         show(self.controls["train"], selector is None and bool(self._menu))
         ignored = shorten(", ".join(ignored_words(self._collection, self.query)), 80)
-        lines = [f"The engine ignores: {ignored} (too common, short or unknown)."] * bool(ignored)
+        notice = tr("The engine ignores: {words} (too common, short or unknown).", words=ignored)
+        lines = [notice] if ignored else []
         if self.result.original.empty:
             self._results.value = ""
-            return {}, "\n".join(["Nothing found. Type a word that the documents hold.", *lines])
+            return {}, "\n".join(
+                [tr("Nothing found. Type a word that the documents hold."), *lines]
+            )
 
         alike = self._judged.like(self.query)
         lines += [self._decide(selector, alike), self._judge(alike)]
@@ -134,42 +142,58 @@ class SearchExplorer(Explorer):
 
     def _decide(self, selector: Selector | None, alike: list[Hashable]) -> str:
         if not self._menu:
-            return "No SVM: the collection has no judged query to learn from."
+            return tr("No SVM: the collection has no judged query to learn from.")
         if selector is None:
-            return "No SVM for this setting yet: press “Train for this setting”."
+            return tr("No SVM for this setting yet: press “Train for this setting”.")
         self.decision, size = selector.score(self.result.predictors, alike)
         if self.decision is None:
-            return "No SVM: it needs a training query that expansion helps, and one that it hurts."
-        action = "expand" if self.decision > 0 else "do not expand"
-        others = "queries of other groups" if self._collection.groups else "other queries"
-        return (
-            f"The SVM says: {action} (f = {self.decision:+.2f}). "
-            f"It learnt from {size:,} {others if alike else 'queries'}."
-        )
+            return tr(
+                "No SVM: it needs a training query that expansion helps, and one that it hurts."
+            )
+        if self.decision > 0:
+            action = tr("The SVM says: expand (f = {f:+.2f}).", f=self.decision)
+        else:
+            action = tr("The SVM says: do not expand (f = {f:+.2f}).", f=self.decision)
+        if not alike:
+            source = tr("It learnt from {size:,} queries.", size=size)
+        elif self._collection.groups:
+            source = tr("It learnt from {size:,} queries of other groups.", size=size)
+        else:
+            source = tr("It learnt from {size:,} other queries.", size=size)
+        return f"{action} {source}"
 
     def _judge(self, alike: list[Hashable]) -> str:
         place, labels = self.controls["picked"].value, self._judged.labels
         found = self._judged.same(self.query) if place is None else [self._menu[place]]
         if not found:
-            near = f" The engine cannot tell it from “{labels[alike[0]]}”." if alike else ""
-            return f"This query has no judgments: read the rankings and judge for yourself.{near}"
+            text = tr("This query has no judgments: read the rankings and judge for yourself.")
+            if alike:
+                text += " " + tr(
+                    "The engine cannot tell it from “{query}”.", query=labels[alike[0]]
+                )
+            return text
         self._relevant = self._collection.judgments[found[0]]
         before = average_precision(self.result.original.index, self._relevant)
         after = average_precision(self.result.expanded.index, self._relevant)
-        effect = "helps" if after > before else "hurts" if after < before else "changes nothing"
-        text = (
-            f"Judged as “{labels[found[0]]}”, with {len(self._relevant)} relevant documents. "
-            f"Expansion {effect}: AP {before:.3f} → {after:.3f}."
+        text = trn(
+            "Judged as “{query}”, with {n} relevant document.",
+            "Judged as “{query}”, with {n} relevant documents.",
+            len(self._relevant),
+            query=labels[found[0]],
         )
+        effect = HELPS if after > before else HURTS if after < before else NO_EFFECT
+        text += " " + tr(effect, before=before, after=after)
         if self.decision is None or after == before:
             return text
-        return (
-            f"{text} The SVM was {'right' if (self.decision > 0) == (after > before) else 'wrong'}."
-        )
+        right = (self.decision > 0) == (after > before)
+        return text + " " + (tr("The SVM was right.") if right else tr("The SVM was wrong."))
 
     def _columns(self) -> dict[str, list[tuple[bool, str]]]:
         """Under each title, whether each top document is relevant, and its text."""
-        rankings = {"Original query": self.result.original, "Expanded query": self.result.expanded}
+        rankings = {
+            tr("Original query"): self.result.original,
+            tr("Expanded query"): self.result.expanded,
+        }
         return {
             title: [
                 (key in self._relevant, self._collection.documents[key])
@@ -190,21 +214,25 @@ class SearchExplorer(Explorer):
             columns += (
                 f'<div class="svm-ranking" style="flex:1; width:0"><b>{title}</b>{items}</div>'
             )
-        terms = self.result.terms
-        more = f" · and {len(terms) - SHOWN_TERMS} more" if len(terms) > SHOWN_TERMS else ""
+        terms = _pairs(self.result.terms.head(SHOWN_TERMS).to_dict())
+        if (more := len(self.result.terms) - SHOWN_TERMS) > 0:
+            terms += " · " + tr("and {count} more", count=more)
+        added, predictors = tr("Expanded terms"), tr("Predictors")
         return (
             '<div style="line-height:1.5; overflow-wrap:anywhere">'
-            f"<div><b>Expanded terms</b> {_pairs(terms.head(SHOWN_TERMS).to_dict())}{more}</div>"
+            f"<div><b>{added}</b> {terms}</div>"
             f'<div style="display:flex; gap:12px; margin:6px 0">{columns}</div>'
-            f"<div><b>Predictors</b> {_pairs(self.result.predictors)}</div></div>"
+            f"<div><b>{predictors}</b> {_pairs(self.result.predictors)}</div></div>"
         )
 
     def draw(self, figure: Figure | SubFigure) -> str:
         plain: dict[str, Any] = {"va": "top", "size": 10.5, "parse_math": False}
-        figure.text(0.02, 0.98, f"Query: {shorten(self.query, 90)}", weight="bold", **plain)
+        figure.text(
+            0.02, 0.98, tr("Query: {query}", query=shorten(self.query, 90)), weight="bold", **plain
+        )
         if self._results.value:
             terms = shorten(", ".join(self.result.terms.index[:SHOWN_TERMS]), 95)
-            figure.text(0.02, 0.90, f"Expanded terms: {terms}", **plain)
+            figure.text(0.02, 0.90, tr("Expanded terms: {terms}", terms=terms), **plain)
             for x, (title, rows) in zip((0.02, 0.51), self._columns().items(), strict=True):
                 figure.text(x, 0.80, title, weight="bold", **plain)
                 for rank, (relevant, text) in enumerate(rows, start=1):

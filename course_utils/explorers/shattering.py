@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.figure import Figure, SubFigure
 from scipy.spatial.distance import cdist, pdist
 
-from course_utils.language import tr, trc
 from course_utils.arrays import Array, Integers
+from course_utils.language import tr, trc
 from course_utils.scenes.layers import decision_layers, grid_points, point_layers
 from course_utils.scenes.render import draw_scene
 from course_utils.scenes.scene import Area, Layer, Lines, Points, Scene
@@ -48,7 +48,7 @@ class ShatterExplorer(PlaneExplorer):
             "impossible": button(tr("Next impossible labelling"), self.next_impossible),
             "reset": button(tr("Reset the points"), self.reset),
         }
-        super().__init__(controls, hint=HINT, below=[self._sheet])
+        super().__init__(controls, hint=tr(HINT), below=[self._sheet])
 
     def next_impossible(self) -> None:
         """Go to the next labelling that the family cannot produce."""
@@ -94,14 +94,16 @@ class ShatterExplorer(PlaneExplorer):
             f = self._features(grid_points(xs, ys)) @ w
             scene.layers += decision_layers(xs, ys, f, margins=False)
         scene.layers += point_layers(self.X, self.labellings[self.labelling])
-        verdict = "shattered" if self.possible.all() else "not shattered"
-        scene.caption = (
-            f"Possible: {self.possible.sum()} of {2**n} labellings. The set is {verdict}."
+        count = tr(
+            "Possible: {count} of {total} labellings.", count=self.possible.sum(), total=2**n
         )
+        shattered = self.possible.all()
+        verdict = tr("The set is shattered.") if shattered else tr("The set is not shattered.")
+        scene.caption = f"{count} {verdict}"
         if w is None:
-            scene.caption += " No rule of this family gives the labelling above."
+            scene.caption += " " + tr("No rule of this family gives the labelling above.")
         if n == MOST_POINTS:
-            scene.caption += f" The explorer holds {n} points at most."
+            scene.caption += " " + tr("The explorer holds {most} points at most.", most=n)
         self._sheet.show(self._all_labellings())
         return scene
 
@@ -123,9 +125,15 @@ class ShatterExplorer(PlaneExplorer):
         )
         size = 7 if across == 8 else 4
         layers: list[Layer] = [
-            Area(list(tiles[~self.possible]), gid="no", color=AMBER, alpha=0.5, label="impossible"),
+            Area(
+                list(tiles[~self.possible]),
+                gid="no",
+                color=AMBER,
+                alpha=0.5,
+                label=tr("impossible"),
+            ),
             Lines(tiles, 0.6, gid="tiles", color=GREY),
-            Lines([tiles[self.labelling]], 2.5, gid="current", label="drawn above"),
+            Lines([tiles[self.labelling]], 2.5, gid="current", label=tr("drawn above")),
             Points(dots[self.labellings < 0], "o", size, gid="dots", color=BLUE),
             Points(dots[self.labellings > 0], "x", size, gid="crosses", color=RED),
         ]

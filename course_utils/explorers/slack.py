@@ -8,8 +8,8 @@ from sklearn.base import clone
 from sklearn.svm import SVC
 
 from course_utils.datasets.toys import make_toy
-from course_utils.language import tr
-from course_utils.plotting.hinge import KINDS, kind_layers, kinds_of, slack_segments
+from course_utils.language import later, tr
+from course_utils.plotting.hinge import kind_layers, kinds_of, slack_segments
 from course_utils.plotting.inputs import own_example
 from course_utils.scenes.layers import line_of, linear_layers, rectangle, signed_points
 from course_utils.scenes.scene import Labels, Layer, Lines, Points, Scene
@@ -18,7 +18,7 @@ from course_utils.widgets.base import KEYBOARD_HINT, PlaneExplorer
 from course_utils.widgets.controls import Setting, button, log_slider
 from course_utils.widgets.guard import fit_guarded
 
-HINT = f"Drag the blue dot in the amber halo, or click where it should go. {KEYBOARD_HINT}"
+HINT = later("Drag the blue dot in the amber halo, or click where it should go.")
 START = (0.55, 0.05)
 XLIM, YLIM = (-2.6, 2.6), (-1.6, 2.0)
 BAR = 0.35 / 3.6  # Of the picture's height.
@@ -49,7 +49,7 @@ class SlackExplorer(PlaneExplorer):
             "C": log_slider("C", C, 0.01, 1000),
             "reset": button(tr("Put the outlier back"), self.reset),
         }
-        super().__init__(controls, hint=HINT)
+        super().__init__(controls, hint=f"{tr(HINT)} {tr(KEYBOARD_HINT)}")
 
     def reset(self) -> None:
         """Return the outlier to its first place."""
@@ -80,20 +80,27 @@ class SlackExplorer(PlaneExplorer):
         without = line_of(scene, clean.coef_[0], clean.intercept_[0])
         scene.layers = [
             *linear_layers(scene, w, b),
-            Lines(without, 1.5, gid="without", color=GREY, label="without the outlier"),
-            Lines(slack_segments(w, b, X, y)[paying], 1.5, gid="slack", color=AMBER, label="slack"),
+            Lines(without, 1.5, gid="without", color=GREY, label=tr("without the outlier")),
+            Lines(
+                slack_segments(w, b, X, y)[paying], 1.5, gid="slack", color=AMBER, label=tr("slack")
+            ),
             Points(X[-1:], size=26, gid="outlier", color=AMBER, alpha=0.45),
             *signed_points(X, y, self._names),
             *kind_layers(X, margins),
             *_bar(scene, self._ceiling, *self.terms),
         ]
-        counts = (f"{mask.sum()} {kind[0]}" for kind, mask in zip(KINDS, kinds, strict=True))
+        edge, inside, wrong = (mask.sum() for mask in kinds)
         first, second = (round(term, 2) for term in self.terms)  # So that the sum shown adds up.
-        scene.caption = (
-            f"½‖w‖² + C Σξ = {first:.2f} + {second:.2f} = {first + second:.2f}. "
-            f"Margin {1 / max(float(np.linalg.norm(w)), 1e-9):.2f}.\n"
-            f"Points: {', '.join(counts)}.\n"
-            f"The outlier: ξ = {slack[-1]:.2f}, α = {alpha:.4g}."
+        scene.caption = f"½‖w‖² + C Σξ = {first:.2f} + {second:.2f} = {first + second:.2f}. " + tr(
+            "Margin {margin:.2f}.\n"
+            "Points: {edge} on the edge, {inside} inside the margin, {wrong} misclassified.\n"
+            "The outlier: ξ = {slack:.2f}, α = {alpha:.4g}.",
+            margin=1 / max(float(np.linalg.norm(w)), 1e-9),
+            edge=edge,
+            inside=inside,
+            wrong=wrong,
+            slack=slack[-1],
+            alpha=alpha,
         )
         return scene
 

@@ -71,7 +71,7 @@ class SMOExplorer(PlaneExplorer):
     ) -> None:
         if not (callable(solver) and callable(objectives)):
             raise TypeError(
-                "Pass the functions without calling them: SMOExplorer(smo, objectives)."
+                tr("Pass the functions without calling them: SMOExplorer(smo, objectives).")
             )
         self._solver, self._objectives = solver, objectives
         self._solved: tuple[object, ...] = ()
@@ -131,11 +131,11 @@ class SMOExplorer(PlaneExplorer):
             ends = self.X[list(pair)]
             scene.layers += [
                 Lines([ends], gid="link", color=AMBER),
-                Points(ends, size=22, gid="pair", color=AMBER, alpha=0.5, label="next pair"),
+                Points(ends, size=22, gid="pair", color=AMBER, alpha=0.5, label=tr("next pair")),
             ]
         scene.layers += [*point_layers(self.X, self.y), *self._multipliers(scene, np.abs(beta))]
         if self.step == MOST_STEPS and pair is not None:
-            scene.message = f"Not converged after {MOST_STEPS:,} steps. Lower C."
+            scene.message = tr("Not converged after {steps:,} steps. Lower C.", steps=MOST_STEPS)
         scene.caption = self._caption()
         self._chart.show(self._progress())
         return scene
@@ -144,24 +144,33 @@ class SMOExplorer(PlaneExplorer):
         held = alpha > 1e-9 * self.C
         above = self.X[held] + [0, 0.04 * max(np.ptp(scene.xlim), 1.5 * np.ptp(scene.ylim))]
         texts = ["C" if np.isclose(a, self.C) else f"{a:.2f}" for a in alpha[held]]
-        rings = ring_layer(self.X[held], label="α > 0, written above")
+        rings = ring_layer(self.X[held], label=tr("α > 0, written above"))
         return [rings, Labels(above, texts, size=13, gid="alphas")]
 
     def _caption(self) -> str:
         beta, _, pair = self.states[self.step]
         primal, dual = self._values[self.step]
-        text = f"Step {self.step} of {len(self.states) - 1}. "
-        text += f"Primal J = {primal:.3f}, dual W = {dual:.3f}, gap {max(primal - dual, 0):.3f}.\n"
+        text = tr(
+            "Step {step} of {last}. Primal J = {primal:.3f}, dual W = {dual:.3f}, gap {gap:.3f}.\n",
+            step=self.step,
+            last=len(self.states) - 1,
+            primal=primal,
+            dual=dual,
+            gap=max(primal - dual, 0),
+        )
         if pair is None:
-            return f"{text}No pair violates the KKT conditions by more than the tolerance: done."
+            return text + tr(
+                "No pair violates the KKT conditions by more than the tolerance: done."
+            )
         if self.step + 1 == len(self.states):
-            return f"{text}The solver was stopped here."
+            return text + tr("The solver was stopped here.")
         after = self.states[self.step + 1][0]
+        red, blue = tr("red α"), tr("blue α")
         changes = [
-            f"{'red' if self.y[k] > 0 else 'blue'} α {abs(beta[k]):.3f} → {abs(after[k]):.3f}"
+            f"{red if self.y[k] > 0 else blue} {abs(beta[k]):.3f} → {abs(after[k]):.3f}"
             for k in pair
         ]
-        return f"{text}Next: {', '.join(changes)}."
+        return text + tr("Next: {changes}.", changes=", ".join(changes))
 
     def _progress(self) -> Scene:
         """Both objectives at every step, and the gap at this one."""
@@ -170,12 +179,13 @@ class SMOExplorer(PlaneExplorer):
         gap = [primal[self.step], dual[self.step]]
         scene = scene_around(np.vstack([primal, dual]), pad=0.05)
         scene.layers = [
-            Lines([primal], 1.6, gid="primal", color=PURPLE, label="primal J"),
-            Lines([dual], 1.6, gid="dual", color=GREEN, label="dual W"),
-            Lines([gap], gid="gap", color=AMBER, label="gap"),
+            Lines([primal], 1.6, gid="primal", color=PURPLE, label=tr("primal J")),
+            Lines([dual], 1.6, gid="dual", color=GREEN, label=tr("dual W")),
+            Lines([gap], gid="gap", color=AMBER, label=trc("duality", "gap")),
             Points(gap, gid="gap-ends", color=AMBER),
         ]
-        scene.xlabel, scene.ylabel, scene.equal, scene.aspect = "step", "objective", False, 1.9
+        scene.xlabel, scene.ylabel = trc("solver", "step"), tr("objective")
+        scene.equal, scene.aspect = False, 1.9
         scene.xticks = round_ticks(scene.xlim, 4, whole=True)
         scene.yticks = round_ticks(scene.ylim, 4)
         return scene

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_utils.datasets.toys import make_toy
-from course_utils.language import tr
+from course_utils.language import later, tr
 from course_utils.plotting.inputs import own_example
 from course_utils.plotting.margins import hull_layers, multiplier_layer
 from course_utils.scenes.layers import line_of, linear_layers, ring_layer, signed_points
@@ -16,8 +16,8 @@ from course_utils.widgets.controls import Setting, button, checkbox
 from course_utils.widgets.hard_margin import MOST_POINTS, HardMargin, solve_hard_margin
 from course_utils.widgets.points import PointsExplorer
 
-NOT_SEPARABLE = "Not separable: the hulls meet, so no line keeps the classes apart."
-ONE_CLASS = "A margin needs both classes: add a point, or reset."
+NOT_SEPARABLE = later("Not separable: the hulls meet, so no line keeps the classes apart.")
+ONE_CLASS = later("A margin needs both classes: add a point, or reset.")
 
 
 class SupportVectorExplorer(PointsExplorer):
@@ -58,8 +58,8 @@ class SupportVectorExplorer(PointsExplorer):
         points = signed_points(self.X, self.y, self._names)
         if self.svm is None:
             scene.layers = [*hulls, *points]
-            scene.message = NOT_SEPARABLE if both else ONE_CLASS
-            scene.caption = "There is no hard-margin SVM for these points."
+            scene.message = tr(NOT_SEPARABLE if both else ONE_CLASS)
+            scene.caption = tr("There is no hard-margin SVM for these points.")
             return scene
         w, b, alpha = self.svm
         first = self._first
@@ -68,16 +68,19 @@ class SupportVectorExplorer(PointsExplorer):
         scene.layers = [
             *linear_layers(scene, w, b),
             *hulls,
-            Lines(before, 1.5, gid="before", color=GREY, label="first boundary"),
+            Lines(before, 1.5, gid="before", color=GREY, label=tr("first boundary")),
             *points,
-            ring_layer(self.X[alpha > 0], label="support vectors, with α"),
+            ring_layer(self.X[alpha > 0], label=tr("support vectors, with α")),
             multiplier_layer(w, alpha, self.X, self.y, unit=np.ptp(scene.ylim) / 3.6),
         ]
-        scene.caption = (
-            f"{np.count_nonzero(alpha)} support vectors of {len(self.X)} points. "
-            f"Margin {self.svm.margin:.3f}.\n"
-            f"The SVM {'has changed' if moved else 'is the same as at the start'}."
+        summary = tr(
+            "{count} support vectors of {total} points. Margin {margin:.3f}.",
+            count=np.count_nonzero(alpha),
+            total=len(self.X),
+            margin=self.svm.margin,
         )
+        change = tr("The SVM has changed.") if moved else tr("The SVM is the same as at the start.")
+        scene.caption = f"{summary}\n{change}"
         return scene
 
 

@@ -49,7 +49,9 @@ class ThresholdExplorer(PlaneExplorer):
             "threshold": Slider(tr("Threshold"), threshold, self._stops),
             "miss_cost": log_slider(tr("Miss cost"), miss_cost, 1, 100),
         }
-        hint = "Drag the square, click in the picture, or use the slider. A false alarm costs 1."
+        hint = tr(
+            "Drag the square, click in the picture, or use the slider. A false alarm costs 1."
+        )
         super().__init__(controls, hint=hint)
 
     def press(self, x: float, y: float) -> None:
@@ -65,37 +67,47 @@ class ThresholdExplorer(PlaneExplorer):
         missed, found = np.bincount(flagged[malignant], minlength=2)
         cleared, alarms = np.bincount(flagged[~malignant], minlength=2)
         counts = [
-            f"missed: {missed}",
-            f"found: {found}",
-            f"cleared: {cleared}",
-            f"false alarms: {alarms}",
+            tr("missed: {count}", count=missed),
+            tr("found: {count}", count=found),
+            tr("cleared: {count}", count=cleared),
+            tr("false alarms: {count}", count=alarms),
         ]
         sides = np.interp([0.14, 0.84], [0, 1], [low, high])
         corners = [(x, y) for y in (0.88 * TOP, -0.88 * TOP) for x in sides]
         wrong = self._xy[flagged != malignant]
         layers: list[Layer] = [
-            _band(low, t, BLUE, "called benign"),
-            _band(t, high, RED, "called malignant"),
+            _band(low, t, BLUE, tr("called benign")),
+            _band(t, high, RED, tr("called malignant")),
             Lines([[(low, 0), (high, 0)]], width=1, color=GREY, gid="divider"),
             *diagnosis_layers(self._xy, self._y),
-            Points(wrong, marker="D", size=14, hollow=True, gid="mistakes", label="mistakes"),
-            Lines([[(t, -REACH), (t, REACH)]], gid="threshold", label="threshold"),
+            Points(wrong, marker="D", size=14, hollow=True, gid="mistakes", label=tr("mistakes")),
+            Lines([[(t, -REACH), (t, REACH)]], gid="threshold", label=tr("threshold")),
             Points([(t, 0)], marker="s", size=13, gid="handle"),
             Labels(corners, counts, size=16, gid="counts"),
         ]
-        caption = (
-            f"Threshold {t:g}: sensitivity {found}/{found + missed} = "
-            f"{found / (found + missed):.1%}, specificity {cleared}/{cleared + alarms} = "
-            f"{cleared / (cleared + alarms):.1%}\n"
-            f"Total cost: {self.miss_cost:g} × {missed} + {alarms} = "
-            f"{self.miss_cost * missed + alarms:g}"
+        positives, negatives = found + missed, cleared + alarms
+        caption = tr(
+            "Threshold {threshold:g}: sensitivity {found}/{positives} = {sensitivity:.1%}, "
+            "specificity {cleared}/{negatives} = {specificity:.1%}\n"
+            "Total cost: {cost:g} × {missed} + {alarms} = {total:g}",
+            threshold=t,
+            found=found,
+            positives=positives,
+            sensitivity=found / positives,
+            cleared=cleared,
+            negatives=negatives,
+            specificity=cleared / negatives,
+            cost=self.miss_cost,
+            missed=missed,
+            alarms=alarms,
+            total=self.miss_cost * missed + alarms,
         )
         return Scene(
             (low, high),
             (-TOP, TOP),
             layers,
-            xlabel="score f(x)",
-            ylabel="true label y, spread out",
+            xlabel=tr("score f(x)"),
+            ylabel=tr("true label y, spread out"),
             equal=False,
             caption=caption.replace(" -", " −"),
             handles=[(t, 0)],
@@ -112,13 +124,21 @@ def _checked(scores: ArrayLike, y: ArrayLike) -> tuple[Array, NDArray[np.int64]]
     values, labels = np.array(scores), np.asarray(y)
     if values.ndim != 1 or values.shape != labels.shape:
         raise ValueError(
-            f"Give one score per label: scores has shape {values.shape}, and y {labels.shape}."
+            tr(
+                "Give one score per label: scores has shape {scores}, and y {labels}.",
+                scores=values.shape,
+                labels=labels.shape,
+            )
         )
     if values.dtype.kind not in "iuf" or not np.isfinite(values).all():
-        raise ValueError("The scores must be finite numbers, such as those of decision_function.")
+        raise ValueError(
+            tr("The scores must be finite numbers, such as those of decision_function.")
+        )
     if set(labels.tolist()) != {-1, 1}:
         raise ValueError(
-            "y must hold both +1 (malignant) and -1 (benign), and nothing else. "
-            'Recode it, as in np.where(diagnosis == "malignant", 1, -1).'
+            tr(
+                "y must hold both +1 (malignant) and -1 (benign), and nothing else. "
+                'Recode it, as in np.where(diagnosis == "malignant", 1, -1).'
+            )
         )
     return values.astype(float), labels.astype(np.int64)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.svm import SVR
 
-from course_utils.language import tr
+from course_utils.language import tr, trn
 from course_utils.plotting.regression import as_sample, sample_layer, tube_frame, tube_layers
 from course_utils.scenes.scene import Scene
 from course_utils.widgets.base import PlaneExplorer
@@ -50,7 +50,9 @@ class TubeExplorer(PlaneExplorer):
     ) -> None:
         self._original = as_sample(X, y)
         if len(self._original) > MOST_POINTS:
-            raise ValueError(f"Too many points to refit live: pass at most {MOST_POINTS:,}.")
+            raise ValueError(
+                tr("Too many points to refit live: pass at most {most:,}.", most=MOST_POINTS)
+            )
         self.points = self._original.copy()
         self._frame = tube_frame(self.points, pad=0.35)  # With room to drag an outlier.
         self._frame.xlim = tube_frame(self.points, pad=0.1).xlim
@@ -62,7 +64,7 @@ class TubeExplorer(PlaneExplorer):
             "gamma": log_slider("γ", gamma, 0.01, 100),
             "reset": button(tr("Reset the points"), self.reset),
         }
-        super().__init__(controls, hint=HINT, code=self.code)
+        super().__init__(controls, hint=tr(HINT), code=self.code)
 
     def reset(self) -> None:
         """Undo every edit of the points."""
@@ -81,26 +83,32 @@ class TubeExplorer(PlaneExplorer):
     def scene(self) -> Scene:
         show(self.controls["gamma"], self.kernel == "rbf")
         if self.epsilon < 0:
-            self.model, message = None, "ε is the half-width of the tube: make it 0 or more."
+            self.model, message = None, tr("ε is the half-width of the tube: make it 0 or more.")
         else:
             X, y = self.points[:, :1], self.points[:, 1]
             self.model, message = fit_guarded(SVR(**self._settings()), X, y, hurry=self.hurried)
         scene = replace(self._frame, message=message, handles=self.points)
         if self.model is None:
-            return replace(scene, layers=[sample_layer(self.points)], caption="No model.")
+            return replace(scene, layers=[sample_layer(self.points)], caption=tr("No model."))
         if not len(self.model.support_):
-            scene.message = "A flat tube holds every point: there is no support vector."
+            scene.message = tr("A flat tube holds every point: there is no support vector.")
         layers = tube_layers(self.model, self.points, scene.grid(400)[0])
         return replace(scene, layers=layers, caption=self._caption(self.model))
 
     def _caption(self, model: SVR) -> str:
         errors = np.abs(self.points[:, 1] - model.predict(self.points[:, :1]))
         support, outside = len(model.support_), np.sum(errors > self.epsilon + model.tol)
-        return (
-            f"{support} support vectors of {len(errors)} points; {outside} outside the tube. "
-            f"Training MAE {errors.mean():.2f}.\n"
-            f"Parameters: {arguments(self._settings())}"
+        summary = trn(
+            "{n} support vector of {total} points; {outside} outside the tube. "
+            "Training MAE {error:.2f}.",
+            "{n} support vectors of {total} points; {outside} outside the tube. "
+            "Training MAE {error:.2f}.",
+            support,
+            total=len(errors),
+            outside=outside,
+            error=errors.mean(),
         )
+        return summary + "\n" + tr("Parameters: {settings}", settings=arguments(self._settings()))
 
     def _settings(self) -> dict[str, str | float]:
         settings = {"kernel": self.kernel, "epsilon": self.epsilon, "C": self.C}
@@ -109,7 +117,7 @@ class TubeExplorer(PlaneExplorer):
     def code(self) -> str:
         """Python that runs as pasted, and draws this model on these points."""
         if self.model is None:
-            return "# There is no model to reproduce."
+            return tr("# There is no model to reproduce.")
         stop = {"max_iter": self.model.max_iter} if self.model.fit_status_ else {}
         return (
             "import numpy as np\nfrom sklearn.svm import SVR\n"

@@ -5,18 +5,18 @@ import json
 from pathlib import Path
 from typing import ClassVar
 
-import anywidget
 import traitlets
 
 from course_utils.datasets.advice import Advice
 from course_utils.files import write_atomically
+from course_utils.language import tr
 from course_utils.widgets.output import Stored
-from course_utils.widgets.view import Event, front_end
+from course_utils.widgets.view import Event, Scripted, front_end
 
 FORMAT = 1  # A line of JSON with "format", "name" and "size", then the bytes that were received.
 
 
-class TableUpload(Stored, anywidget.AnyWidget):
+class TableUpload(Stored, Scripted):
     """A button to upload a table. `file` is that file, ready for `read_table`, or None.
 
     The file outlives the widget, so that running the whole notebook again does not lose it. It
@@ -55,11 +55,15 @@ class TableUpload(Stored, anywidget.AnyWidget):
             too_large = is_whole = False
         if too_large:
             raise Advice(
-                f"{name} is larger than {self.limit_mb} MB, and was not uploaded. Put it beside "
-                "this notebook and open it by name, or press “Forget it”."
+                tr(
+                    "{name} is larger than {limit} MB, and was not uploaded. Put it beside "
+                    "this notebook and open it by name, or press “Forget it”.",
+                    name=name,
+                    limit=self.limit_mb,
+                )
             )
         if not is_whole:
-            raise Advice("The last upload cannot be read. Send it again, or press “Forget it”.")
+            raise Advice(tr("The last upload cannot be read. Send it again, or press “Forget it”."))
         return name, content
 
     def _receive(self, _widget: object, message: Event, buffers: list[bytes]) -> None:
@@ -76,22 +80,25 @@ class TableUpload(Stored, anywidget.AnyWidget):
         except OSError as error:
             self._path = None
             self._update()
-            self.status += f" A restart will undo this: {error.strerror}."
+            self.status += " " + tr("A restart will undo this: {reason}.", reason=error.strerror)
         self.send({})  # The status may be the same as before, and must still be shown.
 
     def _update(self) -> None:
-        self.has_file, self.status = False, f"No file yet: a table of up to {self.limit_mb} MB."
+        self.has_file = False
+        self.status = tr("No file yet: a table of up to {limit} MB.", limit=self.limit_mb)
         try:
             if found := self._open():
                 self.has_file = True
-                self.status = (
-                    f"Received {found[0]} ({len(found[1]):,} bytes). Now run all the cells."
+                self.status = tr(
+                    "Received {name} ({size:,} bytes). Now run all the cells.",
+                    name=found[0],
+                    size=len(found[1]),
                 )
         except Advice as problem:
             self.has_file, self.status = True, str(problem)
 
     def stand_in(self) -> dict[str, str]:
-        return {"text/markdown": "*Run this cell to show the upload button.*"}
+        return {"text/markdown": tr("*Run this cell to show the upload button.*")}
 
     def __repr__(self) -> str:
         return f"TableUpload\n{self.status}"

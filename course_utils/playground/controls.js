@@ -10,9 +10,9 @@ function menu(name, { label, options }, enter) {
 /** A slider over listed stops, and a box in which to type any number between its ends. */
 function slider(name, { label, stops }, enter) {
   const range = set(html("input", ""), { id: name, type: "range", max: stops.length - 1 });
-  const box = set(html("input", ""), { type: "text", "aria-label": `${label}, as a number` });
+  const box = set(html("input", ""), { type: "text", "aria-label": tr("{label}, as a number", { label }) });
   range.oninput = () => enter(name, String(stops[range.value]));
-  box.onchange = () => enter(name, box.value.replace("−", "-"));
+  box.onchange = () => enter(name, box.value.replace("−", "-").replace(COURSE.decimalMark, "."));
   const node = html("div", "row", set(html("label", "", label), { for: name }), range, box);
   function show(value) {
     range.value = stops.findIndex((stop) => stop >= value);
@@ -41,7 +41,7 @@ function copyFrom(box, button) {
   const label = button.textContent;
   button.onclick = () => {
     box.select();
-    button.textContent = document.execCommand("copy") ? "Copied" : "Selected: now copy it";
+    button.textContent = document.execCommand("copy") ? tr("Copied") : tr("Selected: now copy it");
     setTimeout(() => (button.textContent = label), 2000);
   };
 }

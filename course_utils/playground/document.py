@@ -3,19 +3,21 @@
 import base64
 import json
 from pathlib import Path
-from string import Template
 from typing import Any
 
 import numpy as np
+from jinja2 import StrictUndefined, Template
 from sklearn.svm import SVC
 
 from course_utils.datasets.toys import TOYS, make_toy
 from course_utils.explorers.kernel import PARAMETERS, WAITING, KernelExplorer
+from course_utils.language import tr, trc
 from course_utils.scenes.layers import decision_layers, point_layers, ring_layer
 from course_utils.scenes.scene import Scene, scene_around
 from course_utils.widgets.controls import Slider
 from course_utils.widgets.guard import STILL_FITTING, fit_guarded
 from course_utils.widgets.view import encode, front_end
+from course_utils.widgets.words import with_words
 
 Json = dict[str, Any]
 SIZES = (0, 20, 50, 100, 200, 500, 1000, 2000)
@@ -26,11 +28,15 @@ def page() -> str:
     """The playground: one HTML page that loads nothing else."""
     course = json.dumps(_course(), separators=(",", ":"))
     drawing = front_end("dom.js", "plane.js", "input.js")
-    return Template(_read("page.html")).substitute(
+    script = drawing + _read("link.js", "controls.js", "texts.js", "touch.js", "page.js")
+    template = Template(_read("page.html"), autoescape=True, undefined=StrictUndefined)
+    return template.render(
+        tr=tr,
+        trc=trc,
         style=front_end("view.css") + _read("page.css"),
         worker=_read("solver.js", "kernels.js", "contours.js", "worker.js"),
         course=course.replace("<", "\\u003c"),
-        script=drawing + _read("link.js", "controls.js", "texts.js", "touch.js", "page.js"),
+        script=with_words(script),
     )
 
 
@@ -43,6 +49,7 @@ def _course() -> Json:
     X, y = make_toy("moons", 1)
     return {
         "controls": _controls(),
+        "decimalMark": trc("decimal mark", "."),
         "parameters": PARAMETERS,
         "layers": {n: _layers(n) for n in SIZES},
         "samples": {name: {n: _sample(name, n) for n in SIZES} for name in TOYS},
@@ -50,8 +57,8 @@ def _course() -> Json:
         "messages": {
             "empty": fit_guarded(SVC(), X[:0], y[:0]).message,
             "oneClass": fit_guarded(SVC(), X, y).message,
-            "fitting": STILL_FITTING,
-            "waiting": WAITING,
+            "fitting": tr(STILL_FITTING),
+            "waiting": tr(WAITING),
         },
     }
 
@@ -65,12 +72,12 @@ def _controls() -> Json:
         control = {"label": widget.description, "value": widget.value}
         if isinstance(widget, Slider):
             control["stops"] = [stop for _, stop in widget.options]
-        elif isinstance(widget.options, dict):
-            control["options"] = list(widget.options.items())
         else:
-            control["options"] = [(option, option) for option in widget.options]
+            control["options"] = list(widget.options.items())
         controls[name] = control
-    sizes = {"label": "Points", "value": USUAL_SIZE, "options": [(f"{n:,}", n) for n in SIZES]}
+    comma = trc("between thousands", ",")
+    options = [(f"{n:,}".replace(",", comma), n) for n in SIZES]
+    sizes = {"label": trc("sample size", "Points"), "value": USUAL_SIZE, "options": options}
     return {"dataset": controls.pop("dataset"), "n": sizes, **controls}
 
 

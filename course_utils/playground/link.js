@@ -10,32 +10,38 @@ function toNumber(text) {
 }
 
 function quote(text) {
-  return `“${text.length > 30 ? `${text.slice(0, 30)}…` : text}”`;
+  const short = text.length > 30 ? `${text.slice(0, 30)}…` : text;
+  return tr("“{text}”", { text: short });
 }
 
 /** The value that a text gives to a setting. It throws an error that says what is allowed. */
 function readSetting(name, text) {
   if (!Object.hasOwn(COURSE.controls, name)) {
     const names = [...Object.keys(COURSE.controls), "edits", "embed"];
-    throw new Error(`${quote(name)} is not a setting: use ${names.join(", ")}.`);
+    throw new Error(tr("{name} is not a setting: use {names}.", { name: quote(name), names: names.join(", ") }));
   }
   const { options, stops } = COURSE.controls[name];
   if (options) {
     const values = options.map(([, value]) => value);
     const found = values.find((value) => String(value) === text);
     if (found !== undefined) return found;
-    throw new Error(`${name} must be one of ${values.join(", ")}, not ${quote(text)}.`);
+    const fields = { name, values: values.join(", "), text: quote(text) };
+    throw new Error(tr("{name} must be one of {values}, not {text}.", fields));
   }
   const [value, low, high] = [toNumber(text), stops[0], stops.at(-1)];
   const whole = stops.every(Number.isInteger);
   if (value >= low && value <= high && (!whole || Number.isInteger(value))) return value;
-  const kind = whole ? "whole number" : "number";
-  throw new Error(`${name} must be a ${kind} from ${low} to ${high}, not ${quote(text)}.`);
+  const fields = { name, low, high, text: quote(text) };
+  throw new Error(whole
+    ? tr("{name} must be a whole number from {low} to {high}, not {text}.", fields)
+    : tr("{name} must be a number from {low} to {high}, not {text}.", fields));
 }
 
 function readEdits(text) {
   const entries = text.split(";").filter(Boolean);
-  if (entries.length > MOST_EDITS) throw new Error(`edits can hold ${MOST_EDITS} points at most.`);
+  if (entries.length > MOST_EDITS) {
+    throw new Error(tr("edits can hold {most} points at most.", { most: MOST_EDITS }));
+  }
   return new Map(entries.map((entry) => {
     const [number, ...point] = entry.split(",").map(toNumber);
     const numbered = Number.isInteger(number) && number >= 0 && number < 1e6;
@@ -43,9 +49,9 @@ function readEdits(text) {
     if (numbered && !point.length) return [number, null];
     const near = Math.abs(x1) <= FARTHEST && Math.abs(x2) <= FARTHEST;
     if (numbered && point.length === 3 && near && Math.abs(y) === 1) return [number, point];
-    throw new Error(
-      "Each of the edits must be a point's number, alone or followed by two coordinates from "
-      + `-${FARTHEST} to ${FARTHEST} and the label -1 or 1, not ${quote(entry)}.`);
+    throw new Error(tr(
+      "Each of the edits must be a point's number, alone or followed by two coordinates from -{far} to {far} and the label -1 or 1, not {text}.",
+      { far: FARTHEST, text: quote(entry) }));
   }));
 }
 
@@ -59,12 +65,12 @@ function readFragment(fragment) {
       if (name === "edits") state.edits = readEdits(text);
       else if (name !== "embed") state.settings[name] = readSetting(name, text);
       else if (text === "0" || text === "1") state.embed = text === "1";
-      else throw new Error(`embed must be 0 or 1, not ${quote(text)}.`);
+      else throw new Error(tr("embed must be 0 or 1, not {text}.", { text: quote(text) }));
     } catch (error) {
       faults.push(error.message);
     }
   }
-  const preface = "Part of this link was not understood, so defaults are used for it.";
+  const preface = tr("Part of this link was not understood, so defaults are used for it.");
   return { ...state, complaint: faults.length ? [preface, ...faults.slice(0, 3)].join(" ") : "" };
 }
 

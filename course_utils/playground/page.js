@@ -75,7 +75,7 @@ worker.onmessage = ({ data: fit }) => {
 };
 
 worker.onerror = () => write(byId("message"),
-  "The solver could not run. Save this page and open the file, or try a newer browser.");
+  tr("The solver could not run. Save this page and open the file, or try a newer browser."));
 
 // Drawing
 
@@ -160,7 +160,8 @@ function edit({ action, index, at }) {
   const number = action === "press" ? Math.max(settings.n - 1, ...edits.keys()) + 1 : numbers[index];
   if (number === undefined) return;
   if (!edits.has(number) && edits.size >= MOST_EDITS) {
-    return write(byId("complaint"), `${MOST_EDITS} points are edited. Reset them to edit others.`);
+    const complaint = tr("{most} points are edited. Reset them to edit others.", { most: MOST_EDITS });
+    return write(byId("complaint"), complaint);
   }
   const place = limits.map(([low, high], k) => Number((low + at[k] * (high - low)).toFixed(3)));
   if (action === "press") edits.set(number, [...place, Number(byId("tool").value)]);
@@ -182,7 +183,7 @@ function followAddress() {
 // Starting
 
 byId("stage").append(plane.node, plane.legend);
-set(plane.node, { role: "application", tabindex: 0, "aria-label": "The picture, described below it" });
+set(plane.node, { role: "application", tabindex: 0, "aria-label": tr("The picture, described below it") });
 listen(plane, { post: edit }, byId("keys"), () => (shown ? ["press", "move", "remove"] : []));
 byId("reset").onclick = () => {
   state.edits.clear();

@@ -23,40 +23,44 @@ function formula({ kernel, gamma, degree, coef0 }) {
 
 function warning({ outcome, steps, magnitude }) {
   if (outcome === "optimal" && magnitude > LARGE_FOR_64_BITS) {
-    return "The kernel's values are so large that rounding may spoil this picture. Lower γ or the degree.";
+    return tr("The kernel's values are so large that rounding may spoil this picture. Lower γ or the degree.");
   }
   if (outcome !== "givenUp") return COURSE.messages[outcome] ?? "";
-  return `Not converged after ${steps.toLocaleString("en")} steps: this picture may be far from `
-    + "the optimum. Lower C, γ or the degree.";
+  return tr(
+    "Not converged after {steps} steps: this picture may be far from the optimum. Lower C, γ or the degree.",
+    { steps: steps.toLocaleString(document.documentElement.lang) });
 }
 
 function caption({ settings, sample, heldOut }, fit) {
   const model = `${formula(settings)}\nSVC(${svcArguments(settings)})`;
-  if (!fit.beta) return `No model.\n${model}`;
-  const percent = (share) => `${(100 * share).toFixed(1)}%`;
+  if (!fit.beta) return [tr("No model."), model].join("\n");
+  const percent = (share) => tr("{number}%", { number: (100 * share).toFixed(1) });
+  const fields = { training: percent(fit.training), test: percent(fit.heldOut), count: heldOut.y.length };
   // Points placed on an empty plane have nothing to do with the data set's held-out points.
-  const others = settings.n ? `, held-out ${percent(fit.heldOut)} (${heldOut.y.length} points)` : "";
-  const scores = `Accuracy: training ${percent(fit.training)}${others}.`;
-  const count = `${fit.beta.filter(Boolean).length} support vectors of ${sample.y.length} points`;
-  return `${fit.outcome === "fitting" ? COURSE.messages.waiting : scores}\n${count}; ${model}`;
+  const scores = settings.n
+    ? tr("Accuracy: training {training}, held-out {test} ({count} points).", fields)
+    : tr("Accuracy: training {training}.", fields);
+  const support = tr("{count} support vectors of {total} points;",
+    { count: fit.beta.filter(Boolean).length, total: sample.y.length });
+  return `${fit.outcome === "fitting" ? COURSE.messages.waiting : scores}\n${support} ${model}`;
 }
 
 /** A script that needs only scikit-learn and matplotlib. Its names overwrite none of a lesson's. */
 function python({ settings, sample, limits }, fit) {
-  if (!fit.beta) return "# There is no model to reproduce.";
+  if (!fit.beta) return tr("# There is no model to reproduce.");
   const [blue, red] = COURSE.layers[settings.n];
   const short = (value) => Number(value.toFixed(7));
   const rows = [...sample.y].map((y, i) => `[${short(sample.x1[i])}, ${short(sample.x2[i])}, ${y}],`);
   const [across, up] = limits.map((ends) => `np.linspace(${ends.map(short).join(", ")}, 150)`);
   let [note, stop] = ["", ""];
   if (fit.outcome !== "optimal") {
-    note = "# This fit is unfinished, so the picture may differ. max_iter keeps it short.\n";
+    note = tr("# This fit is unfinished, so the picture may differ. max_iter keeps it short.\n");
     stop = `, max_iter=${Math.max(fit.steps, 1)}`;
   } else if (fit.magnitude > LARGE_FOR_32_BITS) {
-    note = "# LIBSVM rounds K to 32 bits, which may change this picture. max_iter keeps it short.\n";
+    note = tr("# LIBSVM rounds K to 32 bits, which may change this picture. max_iter keeps it short.\n");
     stop = ", max_iter=10_000_000";
   } else if (settings.kernel === "sigmoid" || (settings.kernel === "poly" && settings.coef0 < 0)) {
-    note = "# This is not a valid kernel, so LIBSVM may stop at another local optimum.\n";
+    note = tr("# This is not a valid kernel, so LIBSVM may stop at another local optimum.\n");
   }
   return `import matplotlib.pyplot as plt
 import numpy as np

@@ -16,7 +16,7 @@ from matplotlib.figure import Figure, SubFigure
 from threadpoolctl import ThreadpoolController
 from traitlets import Bunch
 
-from course_utils.language import tr
+from course_utils.language import later, tr
 from course_utils.scenes.render import draw_scene
 from course_utils.scenes.scene import Scene, as_points
 from course_utils.widgets.controls import Slider, checkbox
@@ -24,8 +24,8 @@ from course_utils.widgets.guard import STILL_FITTING
 from course_utils.widgets.output import Stored
 from course_utils.widgets.view import Event, Frame, View, encode
 
-STILL_NOTICE = "A still picture. In Jupyter, running its cell makes the explorer live."
-KEYBOARD_HINT = "For the keyboard, tab to the picture."
+STILL_NOTICE = later("A still picture. In Jupyter, running its cell makes the explorer live.")
+KEYBOARD_HINT = later("For the keyboard, tab to the picture.")
 
 
 @cache
@@ -90,7 +90,7 @@ class Explorer(Stored, widgets.Box):
         # Spare BLAS threads would spin after each small product, on the core the browser needs.
         with _thread_pools().limit(limits=1, user_api="blas"):
             frame, text = self.picture()
-        frame["provisional"] = frame.get("message") == STILL_FITTING
+        frame["provisional"] = frame.get("message") == tr(STILL_FITTING)
         if self._refusal:
             frame["message"] = f"{self._refusal} {frame.get('message', '')}".strip()
             self._refusal = ""
@@ -138,7 +138,9 @@ class Explorer(Stored, widgets.Box):
         top, bottom = figure.subfigures(2, height_ratios=[height, footer], squeeze=False).flat
         self.draw(top)
         bottom.text(0.02, 1, text, va="top", size=10.5, linespacing=1.3, parse_math=False)
-        bottom.text(0.02, 0.04, STILL_NOTICE, va="bottom", size=9, color="#666666", style="italic")
+        bottom.text(
+            0.02, 0.04, tr(STILL_NOTICE), va="bottom", size=9, color="#666666", style="italic"
+        )
         return _png(figure)
 
     def __repr__(self) -> str:

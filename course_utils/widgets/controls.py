@@ -8,11 +8,17 @@ from typing import Any
 import ipywidgets as widgets
 import traitlets
 
-from course_utils.language import later, tr
+from course_utils.language import later, read_number, tr
 
 # Ten round numbers per decade, nearly evenly spaced on a log scale.
 DECADE = (1, 1.3, 1.6, 2, 2.5, 3, 4, 5, 6, 8)
 LINEAR_OR_GAUSSIAN = {later("linear"): "linear", later("Gaussian"): "rbf"}
+REFUSALS = {  # By whether a slider's numbers are positive, and whether they are whole.
+    (False, False): later("{name} must be a number, not {value!r}."),
+    (False, True): later("{name} must be a whole number, not {value!r}."),
+    (True, False): later("{name} must be a positive number, not {value!r}."),
+    (True, True): later("{name} must be a positive whole number, not {value!r}."),
+}
 
 
 def look(label: str) -> dict[str, Any]:
@@ -51,13 +57,18 @@ class Slider(widgets.SelectionSlider):
         """Move to a number that the student typed, which must lie on the slider."""
         low, high = self._stops[0], self._stops[-1]
         try:
-            value = float(text.replace("−", "-"))
+            value = read_number(text)
         except ValueError:
             value = math.nan
         if not low <= value <= high:
             raise ValueError(
-                f"For {self.description}, type a number from {low:g} to {high:g}, "
-                "with a point for any decimals."
+                tr(
+                    "For {name}, type a number from {low:g} to {high:g}, "
+                    "with a point for any decimals.",
+                    name=self.description,
+                    low=low,
+                    high=high,
+                )
             )
         self.assign(value)
 
@@ -65,8 +76,8 @@ class Slider(widgets.SelectionSlider):
         """Check `value`, and move there."""
         valid = isinstance(value, Real) and math.isfinite(value)
         if not valid or (self._positive and value <= 0) or (self._whole and value % 1):
-            kind = ("positive " * self._positive) + ("whole number" if self._whole else "number")
-            raise ValueError(f"{self.description} must be a {kind}, not {value!r}.")
+            message = REFUSALS[self._positive, self._whole]
+            raise ValueError(tr(message, name=self.description, value=value))
         value = int(value) if self._whole else float(value)
         if value not in self._stops:
             self._stops = sorted([*self._stops, value])
@@ -133,7 +144,8 @@ def assign(control: widgets.Widget, value: object) -> None:
         options = control.options
         allowed = list(options.values() if isinstance(options, dict) else options)
         if value not in allowed:
-            raise ValueError(f"{control.description} must be one of {allowed}, not {value!r}.")
+            message = later("{name} must be one of {allowed}, not {value!r}.")
+            raise ValueError(tr(message, name=control.description, allowed=allowed, value=value))
     control.value = value
 
 

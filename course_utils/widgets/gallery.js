@@ -33,7 +33,8 @@ function makeTile(model) {
     for (const button of buttons) {
       button.disabled = tile.locked;
       button.setAttribute("aria-pressed", button.value === tile.mark);
-      button.setAttribute("aria-label", `Image ${tile.image} is a ${button.value}`);
+      const names = { hit: tr("Image {image} is a hit", tile), miss: tr("Image {image} is a miss", tile) };
+      button.setAttribute("aria-label", names[button.value]);
     }
   }
   return { node, show };

@@ -1,12 +1,11 @@
 """Rows of small images that the student marks as hits or misses."""
 
-import anywidget
 import traitlets
 
-from course_utils.widgets.view import front_end
+from course_utils.widgets.view import Scripted, front_end
 
 
-class Gallery(anywidget.AnyWidget):
+class Gallery(Scripted):
     """Shows a `page`, as gallery.js reads it, and sends {image, mark} for each click."""
 
     _esm = front_end("dom.js", "gallery.js")

@@ -15,13 +15,14 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.pipeline import Pipeline
 
 from course_utils.arrays import Array, Vector
+from course_utils.language import later, tr
 
 SECONDS = 2.0  # Of processor time, so that a busy machine shows the same picture, only later.
 FIRST_TRY = 10_000_000  # Steps × rows: a few hundredths of a second.
 CLOCK_TICK = 0.016  # The clock of Windows sees nothing shorter.
-STILL_FITTING = "Still fitting: this picture is provisional."
-NOT_CONVERGED = (
-    f"Not converged after about {SECONDS:g} seconds: this picture may be far from the optimum. "
+STILL_FITTING = later("Still fitting: this picture is provisional.")
+NOT_CONVERGED = later(
+    "Not converged after about {seconds:g} seconds: this picture may be far from the optimum. "
     "Lower C, γ or the degree."
 )
 
@@ -41,9 +42,9 @@ def fit_guarded(model: Model, X: Array, y: Vector, *, hurry: bool = False) -> Fi
     With `hurry`, stop after the first try. A finished model is left with no limit on its steps.
     """
     if len(y) == 0:
-        return Fit(None, "No points: add some, or reset.")
+        return Fit(None, tr("No points: add some, or reset."))
     if is_classifier(model) and len(np.unique(y)) < 2:
-        return Fit(None, "Only one class: add a point of the other class, or reset.")
+        return Fit(None, tr("Only one class: add a point of the other class, or reset."))
     machine = model[-1] if isinstance(model, Pipeline) else model
     machine.max_iter = FIRST_TRY // max(len(y), 100)
     while (seconds := _time_fit(model, X, y)) is not None:
@@ -51,9 +52,9 @@ def fit_guarded(model: Model, X: Array, y: Vector, *, hurry: bool = False) -> Fi
             machine.max_iter = -1
             return Fit(model)
         if hurry or seconds > 0.75 * SECONDS:
-            return Fit(model, STILL_FITTING if hurry else NOT_CONVERGED)
+            return Fit(model, tr(STILL_FITTING) if hurry else tr(NOT_CONVERGED, seconds=SECONDS))
         machine.max_iter = int(machine.max_iter * SECONDS / max(seconds, CLOCK_TICK))
-    return Fit(None, "The kernel's values are too large to compute. Lower γ or the degree.")
+    return Fit(None, tr("The kernel's values are too large to compute. Lower γ or the degree."))
 
 
 def fitted(model: Model, X: Array, y: Vector) -> Model:

@@ -1,6 +1,6 @@
 // What an explorer needs from the notebook around it: its keys, and a running kernel. Needs dom.js.
 
-const DEAD = "This explorer has lost its kernel. Run this cell again.";
+const DEAD = tr("This explorer has lost its kernel. Run this cell again.");
 const KERNEL_LOST = ["starting", "restarting", "autorestarting", "terminating", "dead"];
 
 /** Keep the notebook's shortcuts out of the explorer, apart from those that run, save and leave. */

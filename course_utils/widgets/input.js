@@ -1,9 +1,9 @@
 // Turns what the student does on a plane into events for Python. Needs dom.js.
 
 const KEYS = {
-  press: "arrows: move · Enter: click",
-  move: "N, P: pick a point · arrows: move it · Esc: let go",
-  remove: "Delete: remove it",
+  press: tr("arrows: move · Enter: click"),
+  move: tr("N, P: pick a point · arrows: move it · Esc: let go"),
+  remove: tr("Delete: remove it"),
 };
 
 /** Keeps one event in flight; of several waiting moves of a point, the latest wins. */

@@ -6,11 +6,14 @@ import ipywidgets as widgets
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_utils.language import tr
-from course_utils.widgets.base import KEYBOARD_HINT, PlaneExplorer
+from course_utils.language import later, tr
+from course_utils.widgets.base import PlaneExplorer
 from course_utils.widgets.controls import Setting, button, choice
 
-HINT = f"Click to add a point, drag to move it, double-click to remove it. {KEYBOARD_HINT}"
+HINT = later(
+    "Click to add a point, drag to move it, double-click to remove it. "
+    "For the keyboard, tab to the picture."
+)
 
 
 class PointsExplorer(PlaneExplorer):
@@ -28,7 +31,7 @@ class PointsExplorer(PlaneExplorer):
         controls: dict[str, widgets.Widget],
         *,
         classes: Sequence[object] = (-1, 1),
-        hint: str = HINT,
+        hint: str | None = None,
         code: Callable[[], str] | None = None,
     ) -> None:
         self.classes = list(classes)
@@ -37,7 +40,7 @@ class PointsExplorer(PlaneExplorer):
             "adding": choice(tr("Click adds"), 0, {tr("a blue dot"): 0, tr("a red cross"): 1}),
             "reset": button(tr("Reset the points"), self.reset),
         }
-        super().__init__(controls | editing, hint=hint, code=code)
+        super().__init__(controls | editing, hint=tr(HINT) if hint is None else hint, code=code)
 
     def load(self, X: ArrayLike, y: ArrayLike) -> None:
         """Take copies of a new sample, to which `reset` will return."""

@@ -4,17 +4,16 @@ import base64
 from collections.abc import Callable
 from html import escape
 
-import anywidget
 import ipywidgets as widgets
 from traitlets import Bunch
 
 from course_utils.checking.bank import Question, as_html, as_markdown, find_bank, read_bank
 from course_utils.checking.record import passed, record
 from course_utils.course import student_folder
-from course_utils.language import tr
+from course_utils.language import read_number, tr, trn
 from course_utils.widgets.controls import button
 from course_utils.widgets.output import Stored
-from course_utils.widgets.view import front_end
+from course_utils.widgets.view import Scripted, front_end
 
 
 class Quiz(Stored, widgets.VBox):
@@ -25,7 +24,13 @@ class Quiz(Stored, widgets.VBox):
         self.questions = [question for question in bank if question.lesson == lesson]
         if not self.questions:
             known = ", ".join(map(repr, dict.fromkeys(question.lesson for question in bank)))
-            raise ValueError(f"No quiz is called {lesson!r}. Choose among {known}.")
+            raise ValueError(
+                tr(
+                    "No quiz is called {lesson!r}. Choose among {known}.",
+                    lesson=lesson,
+                    known=known,
+                )
+            )
         self._passed = set(passed(student_folder()))
         self.cards = [Card(k, q, self._pass) for k, q in enumerate(self.questions, 1)]
         self.tally = widgets.HTML().add_class("svm-verdict")
@@ -41,11 +46,17 @@ class Quiz(Stored, widgets.VBox):
     def _count(self) -> None:
         left = [str(k) for k, q in enumerate(self.questions, 1) if q.entry not in self._passed]
         total = len(self.questions)
-        rest = f"Still to do: {', '.join(left)}." if left else "✓ Quiz passed."
-        self.tally.value = f"<b>{total - len(left)} of {total} right so far.</b> {rest}"
+        rest = (
+            tr("Still to do: {numbers}.", numbers=", ".join(left)) if left else tr("✓ Quiz passed.")
+        )
+        right = total - len(left)
+        tally = trn(
+            "{n} of {total} right so far.", "{n} of {total} right so far.", right, total=total
+        )
+        self.tally.value = f"<b>{tally}</b> {rest}"
 
     def __repr__(self) -> str:
-        return f"Quiz of {len(self.questions)} questions"
+        return trn("Quiz of {n} question", "Quiz of {n} questions", len(self.questions))
 
     def stand_in(self) -> dict[str, str]:
         return {"text/markdown": as_markdown(self.questions, solutions=False)}
@@ -56,7 +67,7 @@ class Card(widgets.VBox):
 
     def __init__(self, number: int, question: Question, on_pass: Callable[[Question], None]):
         self.question, self._on_pass = question, on_pass
-        prompt = as_html(f"**Question {number}.** {question.prompt}")
+        prompt = as_html(tr("**Question {number}.**", number=number) + " " + question.prompt)
         if question.picture:
             png = base64.b64encode((question.folder / question.picture).read_bytes()).decode()
             prompt += f'<img src="data:image/png;base64,{png}" alt="{escape(question.alt)}">'
@@ -95,28 +106,35 @@ class Card(widgets.VBox):
         whys = {letter: f"**{letter}.** {option.why}" for letter, option in options.items()}
         chosen = [letter for letter, toggle in self.toggles.items() if toggle.value]
         if not chosen:
-            return False, ["○ Choose an option first."]
+            return False, [tr("○ Choose an option first.")]
         if wrong := [whys[letter] for letter in chosen if not options[letter].right]:
-            return False, ["✗ **Not yet.**", *wrong]
+            return False, [tr("✗ **Not yet.**"), *wrong]
         if len(chosen) < len(self.question.keys):
-            return False, ["✗ **Not yet.** What you chose is right, but there is more."]
+            return False, [tr("✗ **Not yet.** What you chose is right, but there is more.")]
         others = [why for letter, why in whys.items() if letter not in chosen]
         mine = [whys[letter] for letter in chosen]
-        return True, ["✓ **Right.**", *mine, "*Why not the others?*" if others else "", *others]
+        return True, [
+            tr("✓ **Right.**"),
+            *mine,
+            tr("*Why not the others?*") if others else "",
+            *others,
+        ]
 
     def _judge_number(self) -> tuple[bool, list[str]]:
-        top, slash, bottom = self.box.value.replace("−", "-").partition("/")
+        top, slash, bottom = self.box.value.partition("/")
         try:
-            option = self.question.nearest(float(top) / (float(bottom) if slash else 1))
+            option = self.question.nearest(read_number(top) / (read_number(bottom) if slash else 1))
         except (ValueError, ZeroDivisionError):
-            return False, ["○ Type a number such as -0.75 or 3/4, with a point for any decimals."]
+            return False, [
+                tr("○ Type a number such as -0.75 or 3/4, with a point for any decimals.")
+            ]
         if not option:
-            return False, ["✗ **Not yet.** Check each step, and keep enough decimals."]
-        verdict = "✓ **Right.**" if option.right else "✗ **Not yet.**"
+            return False, [tr("✗ **Not yet.** Check each step, and keep enough decimals.")]
+        verdict = tr("✓ **Right.**") if option.right else tr("✗ **Not yet.**")
         return option.right, [f"{verdict} {option.why}"]
 
 
-class _Host(anywidget.AnyWidget):
+class _Host(Scripted):
     """Shows nothing. It brings the style, and looks after the quiz's keys and its kernel."""
 
     _esm = front_end("dom.js", "host.js", "quiz.js")

@@ -10,8 +10,8 @@ function render({ model, el }) {
       textContent: label,
       onclick,
     });
-  const upload = button("Upload a table", () => picker.click());
-  const forget = button("Forget it", () => model.send({ name: null }));
+  const upload = button(tr("Upload a table"), () => picker.click());
+  const forget = button(tr("Forget it"), () => model.send({ name: null }));
   text.style.color = "var(--jp-ui-font-color0)";
   upload.style.marginRight = forget.style.marginRight = "8px";
   text.setAttribute("role", "status");
@@ -25,7 +25,7 @@ function render({ model, el }) {
     const [file] = picker.files;
     const limit = model.get("limit_mb");
     if (!file) return;
-    text.textContent = `Sending ${file.name}. If this lasts, run this cell again.`;
+    text.textContent = tr("Sending {name}. If this lasts, run this cell again.", file);
     const content = file.size > limit * 1e6 ? [] : [await file.arrayBuffer()];
     model.send({ name: file.name, size: file.size }, undefined, content);
     picker.value = ""; // So that the same file, once corrected, can be picked again.

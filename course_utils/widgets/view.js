@@ -3,8 +3,8 @@
 const REST = 300; // Milliseconds without a new frame, after which a hurried fit is finished.
 
 function codePanel() {
-  const box = set(html("textarea", ""), { readonly: "", rows: 8, wrap: "off", "aria-label": "Code" });
-  const copy = html("button", "jupyter-button", "Copy the code");
+  const box = set(html("textarea", ""), { readonly: "", rows: 8, wrap: "off", "aria-label": tr("Code") });
+  const copy = html("button", "jupyter-button", tr("Copy the code"));
   copy.onclick = () => {
     box.select();
     document.execCommand("copy"); // Unlike navigator.clipboard, this works in frames and over HTTP.
@@ -39,12 +39,12 @@ function render({ model, el }) {
     if (frame.layers) {
       plane.draw(frame);
       const role = frame.actions?.length ? { role: "application", tabindex: 0 } : { role: "img" };
-      set(plane.node, { ...role, "aria-label": "The explorer's picture, described below it" });
+      set(plane.node, { ...role, "aria-label": tr("The explorer's picture, described below it") });
     }
     if (frame.image) {
       URL.revokeObjectURL(chart.src);
       chart.src = URL.createObjectURL(new Blob([frame.image], { type: "image/png" }));
-      chart.alt = "The explorer's chart, described below it";
+      chart.alt = tr("The explorer's chart, described below it");
     }
     code.node.hidden = !frame.code;
     if (frame.code) code.box.value = frame.code;

@@ -17,6 +17,7 @@ from course_utils.scenes.scene import (
     polylines,
     round_ticks,
 )
+from course_utils.widgets.words import with_words
 
 Frame = dict[str, Any]  # JSON, on its way to the browser.
 Event = dict[str, Any]  # JSON, from the browser.
@@ -27,7 +28,17 @@ def front_end(*names: str) -> str:
     return "\n".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in names)
 
 
-class View(anywidget.AnyWidget):
+class Scripted(anywidget.AnyWidget):
+    """A widget whose script speaks the language that is current when the widget is made."""
+
+    _esm: str
+
+    def __init__(self, **traits: object) -> None:
+        self._esm = with_words(self._esm)
+        super().__init__(**traits)
+
+
+class View(Scripted):
     """Draws a frame (a scene or a PNG, and its text) and reports clicks, drags and keys.
 
     A whole frame travels in one message, since each message costs the browser time. The `main`

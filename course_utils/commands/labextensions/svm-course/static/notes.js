@@ -16,12 +16,22 @@ export class NotesWindow {
     window.addEventListener("pagehide", () => this.window?.close());
   }
 
+  /** The server's translations, for the language in which `svm-course` built this notebook. */
+  get words() {
+    const { svmCourseWords } = JSON.parse(document.getElementById("jupyter-config-data").textContent);
+    return svmCourseWords?.[this.deck.notebook.model.getMetadata("svm_course_language")] ?? {};
+  }
+
+  tr(message, fields) {
+    return (this.words[message] ?? message).replace(/\{(\w+)\}/g, (_, name) => fields[name]);
+  }
+
   open() {
     if (this.window && !this.window.closed) return this.window.focus();
     this.window = window.open("", "", "popup,width=720,height=640");
-    if (!this.window) return alert("To see the notes, allow this page to open pop-up windows.");
+    if (!this.window) return alert(this.tr("To see the notes, allow this page to open pop-up windows."));
     const page = this.window.document;
-    page.title = "Speaker notes";
+    page.title = this.tr("Speaker notes");
     page.body.innerHTML = PAGE;
     page.addEventListener("keydown", (event) => {
       const direction = directionOf(event);
@@ -42,9 +52,9 @@ export class NotesWindow {
     const page = this.window.document;
     const { number, count, notes, next } = this.deck.place();
     const title = next?.model.sharedModel.getSource().match(/^#+ (.*)/)?.[1];
-    page.querySelector("#place").textContent = `Slide ${number} of ${count}`;
-    page.querySelector("main").replaceChildren(...(notes.length ? notes.map(copyOf) : ["No notes."]));
-    page.querySelector("footer").textContent = title ? `Next: ${title}` : "";
+    page.querySelector("#place").textContent = this.tr("Slide {number} of {count}", { number, count });
+    page.querySelector("main").replaceChildren(...(notes.length ? notes.map(copyOf) : [this.tr("No notes.")]));
+    page.querySelector("footer").textContent = title ? this.tr("Next: {title}", { title }) : "";
   }
 }
 
