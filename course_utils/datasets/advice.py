@@ -8,7 +8,8 @@ import pandas as pd
 
 from course_utils.console import say
 from course_utils.datasets.identifiers import has_id_name, is_group, is_serial
-from course_utils.datasets.tables.cells import count, quote
+from course_utils.datasets.tables.cells import quote
+from course_utils.language import later, tr, trn
 
 FEWEST_PER_CLASS = 8  # Two to test on, and at least one in each of five folds.
 FEWEST_FOR_REGRESSION = 20
@@ -17,7 +18,7 @@ MOST_ROWS = 2_000
 _TARGET_NAME = re.compile(r"class|classe|label|target|cible|étiquette", re.IGNORECASE)
 MOST_LISTED = 12
 _WORD = re.compile(r"[^\W\d_]+")
-_TEXTS_DIFFER = "most of its texts differ, as names, dates and comments do"
+_TEXTS_DIFFER = later("most of its texts differ, as names, dates and comments do")
 FEWEST_WORDS = 5  # On average, in a free text. Names and dates have fewer.
 
 
@@ -25,7 +26,7 @@ class Advice(ValueError):
     """The lesson cannot go on with this table. A notebook shows the message and no traceback."""
 
     def _render_traceback_(self) -> list[str]:
-        return [f"Stopped here. {self}"]
+        return [tr("Stopped here. {reason}", reason=self)]
 
 
 def prepare_table(
@@ -57,9 +58,13 @@ def prepare_table(
     if len(y) > limit:
         kept = sample_rows(y, limit)
         say(
-            f"Kept a random sample of {len(kept):,} rows out of {len(y):,}: a kernel SVM's "
-            "training time grows at least as the square of their number. Raise max_rows= "
-            "if you can wait, or see lesson 09 for LinearSVC and Nystroem."
+            tr(
+                "Kept a random sample of {n:,} rows out of {total:,}: a kernel SVM's training time "
+                "grows at least as the square of their number. Raise max_rows= if you can wait, or "
+                "see lesson 09 for LinearSVC and Nystroem.",
+                n=len(kept),
+                total=len(y),
+            )
         )
         X, y = X.iloc[kept], y.iloc[kept]
     describe(X, y)
@@ -78,7 +83,7 @@ def select(
 ) -> tuple[pd.DataFrame, pd.Series, pd.Series]:
     """The features, the target, and the column `aside`, which is a feature only if in `keep`."""
     if task not in (None, "classification", "regression"):
-        raise Advice(f'task must be "classification" or "regression", not {task!r}.')
+        raise Advice(tr('task must be "classification" or "regression", not {task!r}.', task=task))
     roles, table = table.attrs, _plain(table)
     drop, keep = (_names(names) for names in (drop, keep))
     apart = [] if aside is None else [aside]
@@ -87,16 +92,29 @@ def select(
         free = [name for name in table if name not in (*apart, *drop)] or list(table)
         last = next((name for name in reversed(free) if not _is_prose(table[name])), free[-1])
         target = next((name for name in named if name in free), last)
-        say(f"No target was named, so {target!r} is taken as the column to predict.")
+        say(tr("No target was named, so {name!r} is taken as the column to predict.", name=target))
     target = str(target)
     if unknown := [name for name in (target, *drop, *keep, *apart) if name not in table]:
-        raise Advice(f"There is no column {unknown[0]!r}. Choose among {list(table.columns)}.")
+        raise Advice(
+            tr(
+                "There is no column {name!r}. Choose among {choices}.",
+                name=unknown[0],
+                choices=list(table.columns),
+            )
+        )
     if target == aside:
-        raise Advice(f"{target!r} cannot both be predicted and rule the split.")
+        raise Advice(tr("{name!r} cannot both be predicted and rule the split.", name=target))
 
     for name in (target, *apart):
         if blanks := int(table[name].isna().sum()):
-            say(f"Left out {count(blanks, 'row')} with no value of {name!r}.")
+            say(
+                trn(
+                    "Left out {n} row with no value of {name!r}.",
+                    "Left out {n} rows with no value of {name!r}.",
+                    blanks,
+                    name=name,
+                )
+            )
             table = table.dropna(subset=name)
     y = _as_target(table[target], task)
     table = table.loc[y.index]
@@ -108,12 +126,28 @@ def select(
         reasons |= {name: "" for name in texts if _is_wordy(X[name]) or not has_others}
     useless = [name for name, reason in reasons.items() if reason]
     for name in useless[:MOST_LISTED]:
-        say(f"Left out the column {name!r}: {reasons[name]}. keep={[name]} keeps it.")
+        why = tr(reasons[name])
+        say(
+            tr(
+                "Left out the column {name!r}: {reason}. keep=[{name!r}] keeps it.",
+                name=name,
+                reason=why,
+            )
+        )
     if rest := useless[MOST_LISTED:]:
-        say(f"Left out {count(len(rest), 'more column')} for such reasons: {quote(*rest)}.")
+        say(
+            trn(
+                "Left out {n} more column for such reasons: {names}.",
+                "Left out {n} more columns for such reasons: {names}.",
+                len(rest),
+                names=quote(*rest),
+            )
+        )
     X = X.drop(columns=useless)
     if X.columns.empty:
-        raise Advice(f"No column is left to predict {target!r} from: the table needs features.")
+        raise Advice(
+            tr("No column is left to predict {name!r} from: the table needs features.", name=target)
+        )
     return X, y, pd.Series() if aside is None else table[aside]
 
 
@@ -153,11 +187,13 @@ def _names(names: Collection[str]) -> list[str]:
 def _plain(table: pd.DataFrame) -> pd.DataFrame:
     """The table with names that are text, and columns that are either text or finite floats."""
     if not isinstance(table, pd.DataFrame) or table.empty:
-        raise Advice("The table must be a DataFrame with some rows, such as read_table returns.")
+        raise Advice(
+            tr("The table must be a DataFrame with some rows, such as read_table returns.")
+        )
     table = table.rename(columns=str).reset_index(drop=True).infer_objects()
     if table.columns.has_duplicates:
         twice = table.columns[table.columns.duplicated()]
-        raise Advice(f"Two columns are called {twice[0]!r}: rename one.")
+        raise Advice(tr("Two columns are called {name!r}: rename one.", name=twice[0]))
     table.attrs = {}
     columns = {
         name: column.astype(float if is_number(column) else "str").where(column.notna())
@@ -165,7 +201,13 @@ def _plain(table: pd.DataFrame) -> pd.DataFrame:
     }
     table = pd.DataFrame(columns)
     if infinite := int(np.isinf(table.select_dtypes("number")).to_numpy().sum()):
-        say(f"Treated {count(infinite, 'infinite value')} as missing.")
+        say(
+            trn(
+                "Treated {n} infinite value as missing.",
+                "Treated {n} infinite values as missing.",
+                infinite,
+            )
+        )
         table = table.replace([np.inf, -np.inf], np.nan)
     return table
 
@@ -173,25 +215,53 @@ def _plain(table: pd.DataFrame) -> pd.DataFrame:
 def _as_target(y: pd.Series, task: str | None) -> pd.Series:
     values = y.nunique()
     if values < 2:
-        held = f"only one class, {quote(y.iloc[0])}" if values else "no value"
-        raise Advice(
-            f"The column {y.name!r} holds {held}, and an SVM learns from a contrast. Add rows of "
-            "another class, or choose another target. To spot rows unlike those that you have, "
-            "see scikit-learn's OneClassSVM."
+        problem = (
+            tr(
+                "The column {name!r} holds only one class, {label}, and an SVM learns from a "
+                "contrast.",
+                name=y.name,
+                label=quote(y.iloc[0]),
+            )
+            if values
+            else tr(
+                "The column {name!r} holds no value, and an SVM learns from a contrast.",
+                name=y.name,
+            )
         )
+        remedy = tr(
+            "Add rows of another class, or choose another target. To spot rows unlike those that "
+            "you have, see scikit-learn's OneClassSVM."
+        )
+        raise Advice(f"{problem} {remedy}")
     if task is None and is_number(y):
         is_code = values == 2 or (values <= 10 and not (y % 1).any())
         task = "classification" if is_code else "regression"
-        reading, other = ("classes", "regression") if is_code else ("a quantity", "classification")
-        say(f'Read the {values} numbers in {y.name!r} as {reading}; if not, use task="{other}".')
+        reading = (
+            later('Read the {n} numbers in {name!r} as classes; if not, use task="regression".')
+            if is_code
+            else later(
+                'Read the {n} numbers in {name!r} as a quantity; if not, use task="classification".'
+            )
+        )
+        say(tr(reading, n=values, name=y.name))
     if task != "regression":
         return _common_classes(y.map("{:.15g}".format) if is_number(y) else y)
     if not is_number(y):
-        raise Advice(f"Regression needs numbers, and {y.name!r} holds text: {quote(y.iloc[0])}.")
+        raise Advice(
+            tr(
+                "Regression needs numbers, and {name!r} holds text: {example}.",
+                name=y.name,
+                example=quote(y.iloc[0]),
+            )
+        )
     if len(y) < FEWEST_FOR_REGRESSION:
         raise Advice(
-            f"{len(y)} rows are too few to train, tune and test a regression. "
-            f"Collect at least {FEWEST_FOR_REGRESSION}, and hundreds if you can."
+            tr(
+                "{n} rows are too few to train, tune and test a regression. Collect at least "
+                "{least}, and hundreds if you can.",
+                n=len(y),
+                least=FEWEST_FOR_REGRESSION,
+            )
         )
     return y
 
@@ -201,67 +271,96 @@ def _common_classes(y: pd.Series) -> pd.Series:
     rare = sizes[sizes < FEWEST_PER_CLASS]
     if len(sizes) - len(rare) > MOST_CLASSES or (len(sizes) > 10 and 2 * rare.sum() > len(y)):
         raise Advice(
-            f"{y.name!r} takes {len(sizes):,} values in {len(y):,} rows, too many for classes. "
-            "Group them into a few, or choose another target."
+            tr(
+                "{name!r} takes {n:,} values in {rows:,} rows, too many for classes. Group them "
+                "into a few, or choose another target.",
+                name=y.name,
+                n=len(sizes),
+                rows=len(y),
+            )
         )
     if len(sizes) - len(rare) < 2:
         raise Advice(
-            f"Training, tuning and testing need two classes of at least {FEWEST_PER_CLASS} rows, "
-            f"and {y.name!r} has {sizes.to_dict()}. Collect more rows, or merge classes."
+            tr(
+                "Training, tuning and testing need two classes of at least {least} rows, and "
+                "{name!r} has {sizes}. Collect more rows, or merge classes.",
+                least=FEWEST_PER_CLASS,
+                name=y.name,
+                sizes=sizes.to_dict(),
+            )
         )
     if len(rare):
         say(
-            f"Left out the classes too rare to tune and test on, with these numbers of rows: "
-            f"{rare.to_dict()}. The model will never predict them. Collect {FEWEST_PER_CLASS} "
-            "rows of each, or merge them into another class."
+            tr(
+                "Left out the classes too rare to tune and test on, with these numbers of rows: "
+                "{sizes}. The model will never predict them. Collect {least} rows of each, or "
+                "merge them into another class.",
+                sizes=rare.to_dict(),
+                least=FEWEST_PER_CLASS,
+            )
         )
     return y[~y.isin(rare.index)]
 
 
 def _objection(column: pd.Series, roles: Mapping[Hashable, str]) -> str:
-    """Why this column should not be a feature, or nothing."""
+    """Why this column should not be a feature, or nothing. It is translated where it is shown."""
     values = column.nunique()
     if column.name in roles.get("targets", []):
-        return "UCI lists it as another target"
+        return later("UCI lists it as another target")
     if column.name in roles.get("others", []):
-        return "UCI does not list it as a feature, and it may give the answer away"
+        return later("UCI does not list it as a feature, and it may give the answer away")
     if column.nunique(dropna=False) == 1 or (is_number(column) and values == 1):
-        return "it never varies" if values else "it is empty"
+        return later("it never varies") if values else later("it is empty")
     if is_group(column):
-        return (
+        return later(
             "it seems to say whose each row is. If one individual has several rows, the test "
             "will flatter the model unless you split by group (lesson 06)"
         )
     if column.name in roles.get("ids", []) or has_id_name(column):
-        return "it looks like an id"
+        return later("it looks like an id")
     if is_free_text(column):
         return _TEXTS_DIFFER
-    return "it only counts the rows, as a serial number does" if is_serial(column) else ""
+    return later("it only counts the rows, as a serial number does") if is_serial(column) else ""
 
 
 def describe(X: pd.DataFrame, y: pd.Series, texts: Collection[str] = ()) -> None:
     """Print the task, the sizes, and what may make the score misleading."""
     numeric = sum(is_number(X[name]) for name in X.columns)
-    task = "Regression" if is_number(y) else "Classification"
-    say(
-        f"{task} of {y.name!r} on {len(y):,} rows and {count(X.shape[1], 'feature')} "
-        f"({numeric} numeric, {X.shape[1] - numeric} text), "
-        f"with {count(int(X.isna().to_numpy().sum()), 'missing value')}."
+    task = (
+        later(
+            "Regression of {name!r} on {rows:,} rows and {features} ({numeric} numeric, {text} "
+            "text), with {gaps}."
+        )
+        if is_number(y)
+        else later(
+            "Classification of {name!r} on {rows:,} rows and {features} ({numeric} numeric, {text} "
+            "text), with {gaps}."
+        )
     )
+    features = trn("{n} feature", "{n} features", X.shape[1])
+    gaps = trn("{n} missing value", "{n} missing values", int(X.isna().to_numpy().sum()))
+    kinds = {"numeric": numeric, "text": X.shape[1] - numeric}
+    say(tr(task, name=y.name, rows=len(y), features=features, gaps=gaps, **kinds))
     if texts:
-        say(f"Read as free text, word by word: {quote(*texts)}.")
+        say(tr("Read as free text, word by word: {names}.", names=quote(*texts)))
     if not is_number(y):
         sizes = y.value_counts()
-        say(f"Rows per class: {sizes.to_dict()}.")
+        say(tr("Rows per class: {sizes}.", sizes=sizes.to_dict()))
         if sizes.min() < 40:
             say(
-                f"{sizes.idxmin()!r} will have fewer than ten test rows, so its recall will be "
-                "very uncertain."
+                tr(
+                    "{label!r} will have fewer than ten test rows, so its recall will be very "
+                    "uncertain.",
+                    label=sizes.idxmin(),
+                )
             )
     if X.shape[1] > len(y):
-        say("There are more features than rows: a linear kernel may do as well, and is safer.")
+        say(tr("There are more features than rows: a linear kernel may do as well, and is safer."))
     if (numeric or texts) and (repeats := int(pd.concat([X, y], axis=1).duplicated().sum())):
         say(
-            f"Rows that repeat an earlier row: {repeats}. If they are copies and not coincidences, "
-            "remove them from the table, or the test will flatter the model."
+            tr(
+                "Rows that repeat an earlier row: {n}. If they are copies and not coincidences, "
+                "remove them from the table, or the test will flatter the model.",
+                n=repeats,
+            )
         )

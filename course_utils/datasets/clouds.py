@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from course_utils.language import tr
+
 LAYOUTS = ("pinwheel", "row")
 
 
@@ -11,7 +13,13 @@ def make_clouds(
 ) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
     """Draw `k` oblong clouds, as the blades of a "pinwheel" or side by side in a "row"."""
     if layout not in LAYOUTS:
-        raise ValueError(f"Unknown layout {layout!r}. Choose among {list(LAYOUTS)}.")
+        raise ValueError(
+            tr(
+                "Unknown layout {name!r}. Choose among {choices}.",
+                name=layout,
+                choices=list(LAYOUTS),
+            )
+        )
     y = np.repeat(np.arange(k, dtype=np.int64), per_class)
     rng = np.random.default_rng(seed)
     along, across = rng.uniform(size=len(y)), rng.normal(size=len(y))

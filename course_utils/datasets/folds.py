@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_utils.arrays import Integers
+from course_utils.language import tr
 
 
 def group_folds(groups: ArrayLike, count: int) -> Integers:
@@ -14,7 +15,11 @@ def group_folds(groups: ArrayLike, count: int) -> Integers:
     _, group, sizes = np.unique(groups, return_inverse=True, return_counts=True)
     if not 2 <= count <= len(sizes):
         raise ValueError(
-            f"{len(sizes)} groups cannot fill {count} folds: ask for 2 to {len(sizes)}."
+            tr(
+                "{groups} groups cannot fill {folds} folds: ask for 2 to {groups}.",
+                groups=len(sizes),
+                folds=count,
+            )
         )
     fold, rows = np.zeros(len(sizes), dtype=int), np.zeros(count)
     for largest in np.argsort(sizes, kind="stable")[::-1]:

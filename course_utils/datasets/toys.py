@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from course_utils.language import tr
+
 TOYS = ("moons", "rings", "blobs", "overlap", "xor", "spirals")
 
 
@@ -26,6 +28,8 @@ def make_toy(
         "spirals": (sign * (0.2 + 1.7 * np.sqrt(t)) * circle(1.4 * np.sqrt(t)), 0.1),
     }
     if name not in shapes:
-        raise ValueError(f"Unknown shape {name!r}. Choose among {list(TOYS)}.")
+        raise ValueError(
+            tr("Unknown shape {name!r}. Choose among {choices}.", name=name, choices=list(TOYS))
+        )
     centres, noise = shapes[name]
     return centres + rng.normal(scale=noise, size=(n, 2)), y

@@ -22,6 +22,7 @@ import platformdirs
 from course_utils.console import say
 from course_utils.datasets.tables.cells import ALWAYS_MISSING, CODE, quote, spelling_key
 from course_utils.files import write_atomically
+from course_utils.language import tr
 
 if TYPE_CHECKING:
     from ucimlrepo.dotdict import dotdict as Dataset
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
 _FORMAT = 2  # Format 1 lacks "others".
 _SHORTFALL = 0.002  # UCI's counts of rows can be this far out.
 _DTYPES = {"integer": "int64", "number": "float64", "text": "str"}
-_OFFLINE = "Try again later, or download the file in a browser and open it with read_table."
 
 
 class UCIError(RuntimeError):
@@ -60,11 +60,19 @@ def load_uci(
     """
     if isinstance(id, bool) or not isinstance(id, numbers.Integral) or id < 1:
         raise ValueError(
-            f"A UCI id is a positive whole number, not {id!r}. It is the number in the address "
-            "of the data set's page: load_uci(45) for .../dataset/45/heart+disease."
+            tr(
+                "A UCI id is a positive whole number, not {id!r}. It is the number in the address "
+                "of the data set's page: load_uci(45) for .../dataset/45/heart+disease.",
+                id=id,
+            )
         )
     if not 0 < timeout <= threading.TIMEOUT_MAX:
-        raise ValueError(f"timeout must be a positive, finite number of seconds, not {timeout!r}.")
+        raise ValueError(
+            tr(
+                "timeout must be a positive, finite number of seconds, not {timeout!r}.",
+                timeout=timeout,
+            )
+        )
     id = int(id)  # ucimlrepo refuses NumPy's integers
     folder = cache_dir or platformdirs.user_cache_path("svm-course", appauthor=False) / "uci"
     path = Path(folder).expanduser() / f"{id}.csv"
@@ -81,8 +89,12 @@ def load_uci(
         write_atomically(path, content)
     except OSError as error:
         warnings.warn(
-            f"The table could not be saved in {path.parent} ({error.strerror}), so the next call "
-            "will download it again. Choose another folder with cache_dir=.",
+            tr(
+                "The table could not be saved in {folder} ({reason}), so the next call will "
+                "download it again. Choose another folder with cache_dir=.",
+                folder=path.parent,
+                reason=error.strerror,
+            ),
             stacklevel=2,
         )
     return _decode(content, id)  # so that the first call returns exactly what later ones will
@@ -101,46 +113,56 @@ def _download(id: int, timeout: float) -> "Dataset":
         except Exception as error:
             outcomes.put(error)
 
+    retry = tr("Try again later, or download the file in a browser and open it with read_table.")
     threading.Thread(target=fetch, daemon=True).start()
     try:
         outcome = outcomes.get(timeout=timeout)
     except queue.Empty:
         raise UCIError(
-            f"UCI data set {id} timed out: it had not arrived after {timeout:g} seconds. "
-            f"A large one may need timeout={10 * timeout:g}. {_OFFLINE}"
+            tr(
+                "UCI data set {id} timed out: it had not arrived after {timeout:g} seconds. A "
+                "large one may need timeout={longer:g}.",
+                id=id,
+                timeout=timeout,
+                longer=10 * timeout,
+            )
+            + f" {retry}"
         ) from None
     if not isinstance(outcome, Exception):
         return outcome
 
     not_found = isinstance(outcome, ucimlrepo.fetch.DatasetNotFoundError)
     if isinstance(getattr(outcome.__context__, "reason", None), ssl.SSLCertVerificationError):
-        reason = (
+        reason = tr(
             "the server's certificate could not be verified. Check your computer's date. On a Mac, "
             "run Python's “Install Certificates.command”; on a network that inspects traffic, set "
             "SSL_CERT_FILE to its certificate. Or download the file and open it with read_table."
         )
     elif not_found and "not available for import" in str(outcome):
-        reason = (
-            "it exists, but UCI does not offer it to Python. "
-            "Download it in a browser and open it with read_table."
+        reason = tr(
+            "it exists, but UCI does not offer it to Python. Download it in a browser and open it "
+            "with read_table."
         )
     elif not_found and "Error reading data" in str(outcome):
-        reason = f"UCI lists it, but its file is empty or could not be reached. {_OFFLINE}"
+        reason = tr("UCI lists it, but its file is empty or could not be reached.") + f" {retry}"
     elif not_found or getattr(outcome.__context__, "code", None) == 404:
-        reason = (
-            f"UCI answered {str(outcome) if not_found else 'Not found'!r}. "
-            "Check the id: it is the number in the address of the data set's page."
+        reason = tr(
+            "UCI answered {answer!r}. Check the id: it is the number in the address of the data "
+            "set's page.",
+            answer=str(outcome) if not_found else "Not found",
         )
     elif isinstance(outcome, http.client.IncompleteRead):
-        reason = f"the download was truncated. {_OFFLINE}"
+        reason = tr("the download was truncated.") + f" {retry}"
     elif isinstance(outcome, OSError | http.client.HTTPException):
-        reason = f"the server could not be reached, or the connection was lost. {_OFFLINE}"
+        reason = tr("the server could not be reached, or the connection was lost.") + f" {retry}"
     else:
-        reason = (
+        reason = tr(
             "the answer was not a whole data set. It may be truncated, or be the login page of "
             "your network: open any web page, sign in if asked, and try again."
         )
-    raise UCIError(f"UCI data set {id} could not be loaded: {reason}") from None
+    raise UCIError(
+        tr("UCI data set {id} could not be loaded: {reason}", id=id, reason=reason)
+    ) from None
 
 
 def _check_whole(dataset: "Dataset", id: int, rows: int | None) -> None:
@@ -149,14 +171,20 @@ def _check_whole(dataset: "Dataset", id: int, rows: int | None) -> None:
     expected = dataset.metadata.num_instances if rows is None else rows
     share = 1 - _SHORTFALL if rows is None else 1
     if isinstance(expected, int | float) and len(table) < share * expected:
-        sign = f"{len(table)} rows arrived out of {expected}"
+        sign = tr("{n} rows arrived out of {total}", n=len(table), total=expected)
     elif rows is None and _ends_abruptly(table.iloc[:, -1]):
-        sign = "its last row stops short"
+        sign = tr("its last row stops short")
     else:
         return
     raise UCIError(
-        f"UCI data set {id} looks truncated: {sign}. Try again. If every attempt gives this same "
-        f"message, the file may be so at the source: load_uci({id}, rows={len(table)}) accepts it."
+        tr(
+            "UCI data set {id} looks truncated: {sign}. Try again. If every attempt gives this "
+            "same message, the file may be so at the source: load_uci({id}, rows={rows}) accepts "
+            "it.",
+            id=id,
+            sign=sign,
+            rows=len(table),
+        )
     )
 
 
@@ -211,8 +239,11 @@ def _decode(content: bytes, id: int) -> pd.DataFrame:
         table.attrs["others"] = others
     if "others" not in header:
         say(
-            f"This copy does not record the columns that UCI lists as no features. Check its page, "
-            f"or delete {id}.csv from the cache to download it again."
+            tr(
+                "This copy does not record the columns that UCI lists as no features. Check its "
+                "page, or delete {id}.csv from the cache to download it again.",
+                id=id,
+            )
         )
     return table
 
@@ -222,7 +253,7 @@ def _cleaned(column: pd.Series) -> pd.Series:
     counts = column.value_counts()
     present = [cell for cell in counts.index if cell.strip().casefold() not in ALWAYS_MISSING]
     if gaps := counts.index.difference(present).tolist():
-        say(f"Column {column.name!r}: read {quote(*gaps)} as missing.")
+        say(tr("Column {name!r}: read {cells} as missing.", name=column.name, cells=quote(*gaps)))
     numbers = pd.to_numeric(pd.Series(present, present, object), errors="coerce")
     if np.isfinite(numbers).all() and not any(CODE.fullmatch(cell.strip()) for cell in present):
         return column.map(numbers)
@@ -232,7 +263,13 @@ def _cleaned(column: pd.Series) -> pd.Series:
         usual.setdefault(spelling_key(cell).removesuffix("."), cell.strip())
     labels = {cell: usual[spelling_key(cell).removesuffix(".")] for cell in present}
     if merged := [cell for cell in present if labels[cell] != cell.strip()]:
-        say(f"Column {column.name!r}: merged {quote(*merged)} into their usual spelling.")
+        say(
+            tr(
+                "Column {name!r}: merged {cells} into their usual spelling.",
+                name=column.name,
+                cells=quote(*merged),
+            )
+        )
     return column.map(labels)
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
 from course_utils.datasets.advice import Advice, is_number
+from course_utils.language import tr
 
 
 def holds_dates(column: pd.Series) -> bool:
@@ -27,10 +28,16 @@ def time_ranks(column: pd.Series) -> pd.Series:
     if ranks and all(ranks[0].equals(other) for other in ranks):
         return ranks[0]
     if ranks:
-        problem = f"such as {column.iloc[0]!r}, could be day/month or month/day"
+        problem = tr(
+            "The times in {name!r}, such as {example!r}, could be day/month or month/day.",
+            name=column.name,
+            example=column.iloc[0],
+        )
     else:
         unread = min((column[times.isna()] for times in readings), key=len, default=column)
-        problem = f"such as {unread.iloc[0]!r}, cannot all be read in one way"
-    raise Advice(
-        f"The times in {column.name!r}, {problem}. Write them as 2024-03-31, or as numbers."
-    )
+        problem = tr(
+            "The times in {name!r}, such as {example!r}, cannot all be read in one way.",
+            name=column.name,
+            example=unread.iloc[0],
+        )
+    raise Advice(f"{problem} " + tr("Write them as 2024-03-31, or as numbers."))

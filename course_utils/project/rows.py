@@ -12,6 +12,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 
 from course_utils.datasets.advice import Advice, is_number
 from course_utils.datasets.tables.cells import MISSING_AMONG_NUMBERS, quote, spelling_key, tidy
+from course_utils.language import tr
 
 
 class AsTrained(TransformerMixin, BaseEstimator):
@@ -35,10 +36,17 @@ class AsTrained(TransformerMixin, BaseEstimator):
 
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:
         if not isinstance(X, pd.DataFrame):
-            raise Advice("The model takes a table with named columns, such as read_table returns.")
+            raise Advice(
+                tr("The model takes a table with named columns, such as read_table returns.")
+            )
         names, X = list(self.feature_names_in_), X.rename(columns=str)
         if (absent := [name for name in names if name not in X]) and "omitted" not in X.attrs:
-            raise Advice(f"The new rows lack the columns {absent[:10]}, which the model needs.")
+            raise Advice(
+                tr(
+                    "The new rows lack the columns {columns}, which the model needs.",
+                    columns=absent[:10],
+                )
+            )
         X = X.reindex(columns=names, fill_value=X.attrs.get("omitted"))
         for name, column in X.items():
             if name in self.labels_:
@@ -82,7 +90,12 @@ def _numbers(column: pd.Series) -> pd.Series:
     gaps = values.isna() | values.astype(str).str.casefold().isin(MISSING_AMONG_NUMBERS)
     if len(words := values[numbers.isna() & ~gaps]):
         raise Advice(
-            f"The model needs numbers in {column.name!r}, and the new rows hold "
-            f"{quote(words.iloc[0])}. Correct it, or read the file with missing={[words.iloc[0]]}."
+            tr(
+                "The model needs numbers in {name!r}, and the new rows hold {cell}. Correct it, or "
+                "read the file with missing={words}.",
+                name=column.name,
+                cell=quote(words.iloc[0]),
+                words=[words.iloc[0]],
+            )
         )
     return numbers.astype(float)

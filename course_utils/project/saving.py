@@ -14,12 +14,13 @@ from sklearn.pipeline import Pipeline
 from course_utils.console import say
 from course_utils.datasets.advice import Advice
 from course_utils.files import write_atomically
+from course_utils.language import current_language, later, tr
 from course_utils.project.sources import open_lines, open_table
 
 
 def save_model(model: Pipeline, name: str | Path) -> Path:
     """Pickle `model` under this name, or as NAME_2, NAME_3 and so on if another model has it."""
-    return _save(pickle.dumps(model), Path(name), "The model is")
+    return _save(pickle.dumps(model), Path(name), later("The model is saved in {path}."))
 
 
 def save_predictions(rows: pd.DataFrame, name: str | Path) -> Path:
@@ -29,18 +30,20 @@ def save_predictions(rows: pd.DataFrame, name: str | Path) -> Path:
         return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
 
     text = rows.map(as_text).rename(columns=as_text).to_csv(index=False)
-    return _save(text.encode("utf-8-sig"), Path(name), "The predictions are")
+    return _save(
+        text.encode("utf-8-sig"), Path(name), later("The predictions are saved in {path}.")
+    )
 
 
-def _save(content: bytes, wanted: Path, subject: str) -> Path:
+def _save(content: bytes, wanted: Path, message: str) -> Path:
     paths = (wanted.with_stem(f"{wanted.stem}_{k}") if k > 1 else wanted for k in count(1))
     path = next(path for path in paths if not path.exists() or path.read_bytes() == content)
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, content)
-    say(f"{subject} saved in {path}.")
+    say(tr(message, path=path))
     if path != wanted:
-        say(f"{wanted} was there already, and is unchanged.")
+        say(tr("{path} was there already, and is unchanged.", path=wanted))
     return path
 
 
@@ -58,14 +61,24 @@ def predict_file(model: Pipeline, path: str | Path, **options: Any) -> pd.DataFr
     else:
         rows = open_table(path, **{"quiet": True, **options})
     for name, values in first.unknown(rows).items():
-        say(f"Column {name!r}: no training row had {values[:5]}, so these tell the model nothing.")
+        say(
+            tr(
+                "Column {name!r}: no training row had {values}, so these tell the model nothing.",
+                name=name,
+                values=values[:5],
+            )
+        )
     name = next(name for k in count() if (name := "prediction" + "_" * k) not in rows)
     return rows.assign(**{name: model.predict(rows)})
 
 
 def run_in_new_python(code: str, **variables: object) -> None:
-    """Run `code` in a process that knows nothing but these plain values, and print its output."""
-    given = "".join(f"{name} = {value!a}\n" for name, value in variables.items())
+    """Run `code` in a process that knows nothing but these plain values, and print its output.
+
+    It speaks the current language.
+    """
+    given = f"import course_utils; course_utils.use_language({current_language()!r})\n"
+    given += "".join(f"{name} = {value!a}\n" for name, value in variables.items())
     done = subprocess.run(
         [sys.executable, "-P", "-"],
         input=given + code,

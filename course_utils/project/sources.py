@@ -13,6 +13,7 @@ from course_utils.datasets.tables.cells import TableError
 from course_utils.datasets.tables.reader import read_bytes
 from course_utils.datasets.tables.text import decode
 from course_utils.datasets.uci import load_uci
+from course_utils.language import tr
 
 MOST_MEGABYTES = 100
 
@@ -21,7 +22,7 @@ class _NotReady:
     """Stands for a result that could not be computed, so that no cell uses an earlier one."""
 
     def _stop(self, *_: object) -> NoReturn:
-        raise Advice("A cell above stopped. Mend what it names, then run all the cells again.")
+        raise Advice(tr("A cell above stopped. Mend what it names, then run all the cells again."))
 
     def __getattr__(self, name: str) -> NoReturn:
         if name.startswith("_"):
@@ -39,14 +40,22 @@ def open_table(source: str | Path | int | BinaryIO, **options: Any) -> pd.DataFr
     reader = load_uci if isinstance(source, int) else read_table
     known = list(inspect.signature(reader).parameters)[1:]
     if unknown := [name for name in options if name not in known]:
-        raise Advice(f"There is no option {unknown[0]!r}. Choose among {known}.")
+        raise Advice(
+            tr(
+                "There is no option {name!r}. Choose among {choices}.",
+                name=unknown[0],
+                choices=known,
+            )
+        )
     if isinstance(source, int):
         return load_uci(source, **options)
     try:
         return read_table(source, **{"max_mb": MOST_MEGABYTES, **options})
     except TableError as error:
         if "=" in str(error):
-            error.add_note('In the settings, an option name=value is options = {"name": value}.')
+            error.add_note(
+                tr('In the settings, an option name=value is options = {"name": value}.')
+            )
         raise
 
 
@@ -54,5 +63,5 @@ def open_lines(path: str | Path, name: str, encoding: str | None) -> pd.DataFram
     """A text file as a table of one column, without its blank lines."""
     text, _ = decode(read_bytes(path, MOST_MEGABYTES), encoding)
     if not (lines := [line.strip() for line in io.StringIO(text, newline=None) if line.strip()]):
-        raise Advice(f"{path} is empty: write one text on each line.")
+        raise Advice(tr("{path} is empty: write one text on each line.", path=path))
     return pd.DataFrame({name: lines})

@@ -13,6 +13,7 @@ from course_utils.console import say
 from course_utils.datasets import advice
 from course_utils.datasets.advice import Advice, is_number
 from course_utils.datasets.identifiers import is_group
+from course_utils.language import later, tr, trn
 from course_utils.project.dates import holds_dates, time_ranks
 from course_utils.project.rows import AsTrained, respell
 
@@ -53,7 +54,7 @@ class Split:
     def overview(self) -> pd.DataFrame:
         """The training rows for a picture, with each free text replaced by its length."""
         lengths = {name: self.X_train[name].str.count(r"\S+").fillna(0) for name in self.texts}
-        names = {name: f"words in {name}" for name in self.texts}
+        names = {name: tr("words in {name}", name=name) for name in self.texts}
         return self.X_train.assign(**lengths).rename(columns=names)
 
     def sample(self, size: int) -> tuple[pd.DataFrame, pd.Series]:
@@ -80,8 +81,17 @@ class Split:
         usable = [(fit, valid) for fit, valid in masks if y[fit].nunique() > 1 and valid.any()]
         if not usable:
             raise Advice(
-                f"Split by {self.rule}, no fold has two values of {y.name!r} to learn from and "
-                f"rows left to validate on. Collect more {self.rule}s, with every class in several."
+                tr(
+                    "Split by group, no fold has two values of {name!r} to learn from and rows "
+                    "left to validate on. Collect more groups, with every class in several.",
+                    name=y.name,
+                )
+                if self.rule == "group"
+                else tr(
+                    "Split by time, no fold has two values of {name!r} to learn from and rows left "
+                    "to validate on. Collect more times, with every class in several.",
+                    name=y.name,
+                )
             )
         return [(np.flatnonzero(fit), np.flatnonzero(valid)) for fit, valid in usable]
 
@@ -104,7 +114,7 @@ def split_table(
     """
     if group is not None and time is not None:
         raise Advice(
-            "Name a group or a time, not both: the one that will be new on the day of use."
+            tr("Name a group or a time, not both: the one that will be new on the day of use.")
         )
     key = group if time is None else time
     X, y, aside = advice.select(table, target, task, drop, keep, aside=key, free_text=True)
@@ -116,18 +126,28 @@ def split_table(
         X_test, y_test, test_keys = _given(test_table, X, y, texts, key)
         data = Split(X, X_test, y, y_test, texts, rule, keys, test_keys if group else None)
         if test_keys is not None and _overlap(aside, test_keys, by_time=bool(time)):
-            data.cautions += [f"The files overlap in {key!r}, so the test may flatter."]
+            data.cautions += [
+                tr("The files overlap in {name!r}, so the test may flatter.", name=key)
+            ]
     else:
         train, test = _positions(y, keys, rule)
         data = Split(X.iloc[train], X.iloc[test], y.iloc[train], y.iloc[test], texts, rule, keys)
         data.test_groups = keys.iloc[test] if group else None
     data.folds(data.y_train.index)  # Stops now if there can be none.
     data.cautions += _cautions(data, table.rename(columns=str))
-    how = {"row": "at random", "group": f"by {key!r}", "time": f"in the order of {key!r}"}[rule]
-    origin = f"split {how}" if test_table is None else f"with folds drawn {how}"
-    say(f"{len(data.y_train):,} rows to learn from and {len(data.y_test):,} to test on, {origin}.")
+    how = {
+        "row": tr("at random"),
+        "group": tr("by {name!r}", name=key),
+        "time": tr("in the order of {name!r}", name=key),
+    }[rule]
+    sizes = (
+        later("{train:,} rows to learn from and {test:,} to test on, split {how}.")
+        if test_table is None
+        else later("{train:,} rows to learn from and {test:,} to test on, with folds drawn {how}.")
+    )
+    say(tr(sizes, train=len(data.y_train), test=len(data.y_test), how=how))
     for caution in data.cautions:
-        say(f"Caution. {caution}")
+        say(tr("Caution. {caution}", caution=caution))
     return data
 
 
@@ -137,8 +157,13 @@ def _positions(y: pd.Series, keys: pd.Series, rule: str) -> Round:
         return train_test_split(np.arange(len(y)), test_size=0.25, stratify=strata, random_state=0)
     if keys.nunique() < TEST_SHARE:
         raise Advice(
-            f"{keys.name!r} takes only {keys.nunique()} values, too few to train, tune and test. "
-            f"At least {TEST_SHARE} are needed."
+            tr(
+                "{name!r} takes only {n} values, too few to train, tune and test. At least {least} "
+                "are needed.",
+                name=keys.name,
+                n=keys.nunique(),
+                least=TEST_SHARE,
+            )
         )
     if rule == "group":
         tested = _deal(keys, y, TEST_SHARE) == 0
@@ -172,16 +197,30 @@ def _given(
     table = table.rename(columns=str)
     if absent := [name for name in (y.name, key) if name is not None and name not in table]:
         raise Advice(
-            f"The test file has no column {absent[0]!r}. To predict rows that have no answers, "
-            "give it as the new file instead."
+            tr(
+                "The test file has no column {name!r}. To predict rows that have no answers, give "
+                "it as the new file instead.",
+                name=absent[0],
+            )
         )
     answers = AsTrained().fit(y.to_frame()).transform(table[[y.name]])[y.name]
     known = answers.notna() & answers.ne("") & (table[key].notna() if key else True)
     if not known.any():
-        raise Advice(f"No row of the test file has a value of {y.name!r}: it cannot be scored.")
+        raise Advice(
+            tr("No row of the test file has a value of {name!r}: it cannot be scored.", name=y.name)
+        )
     if not known.all():
-        needed = " or ".join(repr(name) for name in (y.name, key) if name is not None)
-        say(f"Left out {(~known).sum()} test rows with no value of {needed}.")
+        needed = (
+            repr(y.name) if key is None else tr("{first!r} or {second!r}", first=y.name, second=key)
+        )
+        say(
+            trn(
+                "Left out {n} test row with no value of {names}.",
+                "Left out {n} test rows with no value of {names}.",
+                (~known).sum(),
+                names=needed,
+            )
+        )
     rows = AsTrained(texts).fit(X).transform(table[known])
     return rows, answers[known], table[key][known] if key else None
 
@@ -198,25 +237,45 @@ def _cautions(data: Split, table: pd.DataFrame) -> list[str]:
     found = []
     if data.rule == "row" and (names := [name for name in table if is_group(table[name])]):
         found.append(
-            f"Several rows share each value of {names[0]!r}. If the model will meet new ones, this "
-            f"split flatters it: set group={names[0]!r}."
+            tr(
+                "Several rows share each value of {name!r}. If the model will meet new ones, this "
+                "split flatters it: set group={name!r}.",
+                name=names[0],
+            )
         )
     if data.rule == "row" and (names := [name for name in table if holds_dates(table[name])]):
         found.append(
-            f"{names[0]!r} holds dates. If the model will predict later rows from earlier ones, "
-            f"this split flatters it: set time={names[0]!r}."
+            tr(
+                "{name!r} holds dates. If the model will predict later rows from earlier ones, "
+                "this split flatters it: set time={name!r}.",
+                name=names[0],
+            )
         )
     if data.test_groups is not None and (count := data.test_groups.nunique()) < 10:
-        found.append(f"With {count} test groups, even the interval is only a rough guide.")
+        found.append(
+            trn(
+                "With {n} test group, even the interval is only a rough guide.",
+                "With {n} test groups, even the interval is only a rough guide.",
+                count,
+            )
+        )
     if data.classify:
         learnt, tested = set(data.y_train), set(data.y_test)
         if learnt - tested:
             found.append(
-                f"No test row is of class {sorted(learnt - tested)}. The test ignores them, so its "
-                "result cannot be compared with that of the validation."
+                tr(
+                    "No test row is of class {classes}. The test ignores them, so its result "
+                    "cannot be compared with that of the validation.",
+                    classes=sorted(learnt - tested),
+                )
             )
         if tested - learnt:
-            found.append(f"No training row is of class {sorted(tested - learnt)}: all are missed.")
+            found.append(
+                tr(
+                    "No training row is of class {classes}: all are missed.",
+                    classes=sorted(tested - learnt),
+                )
+            )
     if data.numbers or data.texts:
         seen = AsTrained(data.texts).fit(data.X_train)
         train, test = (
@@ -225,7 +284,12 @@ def _cautions(data: Split, table: pd.DataFrame) -> list[str]:
         )
         if (copies := test.isin(train).sum()) > 0.01 * len(test):
             found.append(
-                f"{copies:,} test rows repeat a training row, answer included. If they are copies "
-                "and not coincidences, they flatter the model: delete them from your file."
+                trn(
+                    "{n:,} test row repeats a training row, answer included. If it is a copy and "
+                    "not a coincidence, it flatters the model: delete it from your file.",
+                    "{n:,} test rows repeat a training row, answer included. If they are copies "
+                    "and not coincidences, they flatter the model: delete them from your file.",
+                    copies,
+                )
             )
     return found

@@ -8,13 +8,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from course_utils.language import later, tr
 from course_utils.retrieval.ranking import Index
 
 SHAPES = {
-    "documents": "{id: text}, such as dict(enumerate(texts)) or table.set_index('id')['text']",
-    "queries": "{id: text}, such as dict(enumerate(texts)) or table.set_index('id')['text']",
-    "judgments": "{query id: relevant ids}, such as table.groupby('query')['document'].agg(list)",
-    "groups": "{query id: label}",
+    "documents": later(
+        "{id: text}, such as dict(enumerate(texts)) or table.set_index('id')['text']"
+    ),
+    "queries": later("{id: text}, such as dict(enumerate(texts)) or table.set_index('id')['text']"),
+    "judgments": later(
+        "{query id: relevant ids}, such as table.groupby('query')['document'].agg(list)"
+    ),
+    "groups": later("{query id: label}"),
 }
 
 
@@ -27,33 +32,55 @@ def some(ids: Iterable[Hashable]) -> str:
 def _by_id(values: Mapping[Any, Any], name: str) -> dict[Any, Any]:
     if isinstance(values, pd.DataFrame) or not hasattr(values, "items"):
         raise TypeError(
-            f"{name} must be a dictionary keyed by id, not a {type(values).__name__}. "
-            f"Pass {SHAPES[name]}."
+            tr(
+                "{name} must be a dictionary keyed by id, not a {kind}. Pass {shape}.",
+                name=name,
+                kind=type(values).__name__,
+                shape=tr(SHAPES[name]),
+            )
         )
     result = dict(values.items())
     if len(result) < len(values):
-        raise ValueError(f"{name} repeats an id. Give each entry an id of its own.")
+        raise ValueError(tr("{name} repeats an id. Give each entry an id of its own.", name=name))
     return result
 
 
 def _texts(values: Mapping[Any, str], name: str) -> dict[Any, str]:
     texts = _by_id(values, name)
     if wrong := [key for key, text in texts.items() if not isinstance(text, str)]:
-        raise TypeError(f'Some {name} are not text: {some(wrong)}. Use "" for a missing text.')
+        raise TypeError(
+            tr(
+                'Some {name} are not text: {ids}. Use "" for a missing text.',
+                name=name,
+                ids=some(wrong),
+            )
+        )
     return texts
 
 
 def _relevant(query: Hashable, judged: Any) -> frozenset[Any]:
-    rule = f"The judgments of query {query!r} must be a list or set of document ids"
     if isinstance(judged, str | bytes) or not isinstance(judged, Iterable):
-        remedy = "none, write []" if pd.isna(judged) else f"a single document, write [{judged!r}]"
-        raise TypeError(f"{rule}. For {remedy}.")
+        rule = tr(
+            "The judgments of query {query!r} must be a list or set of document ids.", query=query
+        )
+        remedy = (
+            tr("For none, write [].")
+            if pd.isna(judged)
+            else tr("For a single document, write [{id!r}].", id=judged)
+        )
+        raise TypeError(f"{rule} {remedy}")
     try:
         if isinstance(judged, Mapping):
             return frozenset(document for document, grade in judged.items() if float(grade) > 0)
         return frozenset(judged)
     except (TypeError, ValueError) as error:
-        raise TypeError(f"{rule}, or {{document id: grade}} with numbers as grades.") from error
+        raise TypeError(
+            tr(
+                "The judgments of query {query!r} must be a list or set of document ids, or "
+                "{{document id: grade}} with numbers as grades.",
+                query=query,
+            )
+        ) from error
 
 
 class Collection:
@@ -82,20 +109,24 @@ class Collection:
         }
         self.groups = None if groups is None else _by_id(groups, "groups")
         if not self.documents:
-            raise ValueError("The collection has no documents. Give it at least one.")
+            raise ValueError(tr("The collection has no documents. Give it at least one."))
         if self.groups is not None and (missing := self.queries.keys() - self.groups.keys()):
-            raise ValueError(f"Some queries have no group: {some(missing)}. Add them to groups.")
+            raise ValueError(
+                tr("Some queries have no group: {ids}. Add them to groups.", ids=some(missing))
+            )
         self._report_unknown_ids()
 
     def _report_unknown_ids(self) -> None:
-        advice = "Check that the ids match, in type too: 7 is not '7'."
+        advice = tr("Check that the ids match, in type too: 7 is not '7'.")
         if queries := self.judgments.keys() - self.queries.keys():
-            message = f"Judgments name unknown queries: {some(queries)}. They are not used."
+            message = tr(
+                "Judgments name unknown queries: {ids}. They are not used.", ids=some(queries)
+            )
             warnings.warn(f"{message} {advice}", stacklevel=3)
         if documents := set().union(*self.judgments.values()) - self.documents.keys():
-            message = (
-                f"Judgments name unknown documents: {some(documents)}. "
-                "They count as relevant and never found."
+            message = tr(
+                "Judgments name unknown documents: {ids}. They count as relevant and never found.",
+                ids=some(documents),
             )
             warnings.warn(f"{message} {advice}", stacklevel=3)
 
@@ -110,7 +141,9 @@ class Collection:
 
     def __repr__(self) -> str:
         judged = sum(map(len, self.judgments.values()))
-        return (
-            f"Collection({len(self.documents):,} documents, {len(self.queries):,} queries, "
-            f"{judged:,} relevant pairs)"
+        return tr(
+            "Collection({documents:,} documents, {queries:,} queries, {pairs:,} relevant pairs)",
+            documents=len(self.documents),
+            queries=len(self.queries),
+            pairs=judged,
         )

@@ -6,6 +6,7 @@ from itertools import compress, count
 
 import pandas as pd
 
+from course_utils.language import tr
 from course_utils.progress import progress
 from course_utils.retrieval.collection import Collection, some
 from course_utils.retrieval.expansion import Feedback
@@ -31,7 +32,9 @@ def query_table(
     relevant document are left out, counted in a warning and listed in `table.attrs["left_out"]`.
     """
     if not isinstance(collection, Collection):
-        raise TypeError("Pass a Collection(documents, queries, judgments) as the first argument.")
+        raise TypeError(
+            tr("Pass a Collection(documents, queries, judgments) as the first argument.")
+        )
     feedback = Feedback(
         feedback_docs=feedback_docs, feedback_terms=feedback_terms, query_weight=query_weight
     )
@@ -39,14 +42,18 @@ def query_table(
     left_out = [query for query in collection.queries if not collection.judgments.get(query)]
     if not judged:
         raise ValueError(
-            "No query has a relevant document. Check that the judgments are keyed by the ids of "
-            "the queries, in type too: 7 is not '7'."
+            tr(
+                "No query has a relevant document. Check that the judgments are keyed by the ids "
+                "of the queries, in type too: 7 is not '7'."
+            )
         )
     if left_out:
-        warnings.warn(f"Queries left out for lack of judgments: {some(left_out)}.", stacklevel=2)
+        warnings.warn(
+            tr("Queries left out for lack of judgments: {ids}.", ids=some(left_out)), stacklevel=2
+        )
 
     rows = []
-    for query in progress(judged, "Queries"):
+    for query in progress(judged, tr("Queries")):
         run = run_query(collection._index, collection.queries[query], feedback)
         relevant = collection.judgments[query]
         rows.append(

@@ -5,6 +5,7 @@ from numbers import Integral, Real
 
 import numpy as np
 
+from course_utils.language import tr
 from course_utils.retrieval.ranking import Index, Weighted, combine_rows, heaviest
 
 
@@ -20,9 +21,17 @@ class Feedback:
         for name in ("feedback_docs", "feedback_terms"):
             value = getattr(self, name)
             if not isinstance(value, Integral) or value < 1:
-                raise ValueError(f"{name} must be a whole number, 1 or more; got {value!r}.")
+                raise ValueError(
+                    tr(
+                        "{name} must be a whole number, 1 or more; got {value!r}.",
+                        name=name,
+                        value=value,
+                    )
+                )
         if not isinstance(self.query_weight, Real) or not 0 <= self.query_weight <= 1:
-            raise ValueError(f"query_weight must lie between 0 and 1; got {self.query_weight!r}.")
+            raise ValueError(
+                tr("query_weight must lie between 0 and 1; got {value!r}.", value=self.query_weight)
+            )
 
 
 def relevance_model(index: Index, documents: Weighted) -> np.ndarray:

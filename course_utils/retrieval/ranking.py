@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from course_utils.language import tr
 from course_utils.retrieval.text import stems, words
 
 K1, B = 1.2, 0.75
@@ -65,8 +66,10 @@ def _count_terms(texts: Iterable[str]) -> tuple[sparse.csr_array, list[str], np.
         ends.append(len(tokens))
     if not tokens:
         raise ValueError(
-            "The documents hold no word to index. Give at least one document a word of two "
-            "characters or more that is not an English stop word."
+            tr(
+                "The documents hold no word to index. Give at least one document a word of two "
+                "characters or more that is not an English stop word."
+            )
         )
     # Stem each distinct word once, and add up the columns that share a stem.
     vocabulary = np.array(list(numbers), object)

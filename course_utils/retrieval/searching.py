@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from course_utils.language import tr
 from course_utils.retrieval.collection import Collection
 from course_utils.retrieval.expansion import Feedback, expand
 from course_utils.retrieval.predictors import predict_difficulty
@@ -38,9 +39,13 @@ def search(
     and leaves the share `query_weight` to the query. A query with no indexed word finds nothing.
     """
     if not isinstance(collection, Collection):
-        raise TypeError("Pass a Collection(documents, queries, judgments) as the first argument.")
+        raise TypeError(
+            tr("Pass a Collection(documents, queries, judgments) as the first argument.")
+        )
     if not isinstance(text, str):
-        raise TypeError(f"The query must be text, such as collection.queries[id]; got {text!r}.")
+        raise TypeError(
+            tr("The query must be text, such as collection.queries[id]; got {value!r}.", value=text)
+        )
     feedback = Feedback(
         feedback_docs=feedback_docs, feedback_terms=feedback_terms, query_weight=query_weight
     )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable
 import pandas as pd
 from sklearn.base import BaseEstimator
 
+from course_utils.language import tr
 from course_utils.retrieval.collection import Collection
 from course_utils.retrieval.predictors import PREDICTORS
 from course_utils.retrieval.text import shorten, stems, tokens, words
@@ -29,7 +30,7 @@ class JudgedQueries:
                 continue
             if counts[texts[key]] > 1:  # Two senses of a word: show a document of each.
                 example = min(collection.documents[item] for item in collection.judgments[key])
-                texts[key] += f" (as in {shorten(example, 40)})"
+                texts[key] += " " + tr("(as in {example})", example=shorten(example, 40))
             self.labels[key] = texts[key]
 
     def like(self, text: str) -> list[Hashable]:
@@ -57,7 +58,9 @@ class Selector:
 
     def __init__(self, collection: Collection, table: pd.DataFrame, fit: Fit) -> None:
         if not set(table.index) <= collection.queries.keys():
-            raise ValueError("A table holds queries of another collection. Pass this one's tables.")
+            raise ValueError(
+                tr("A table holds queries of another collection. Pass this one's tables.")
+            )
         self._group = collection.groups or {query: query for query in collection.queries}
         self._table, self._fit = table, fit
         self._models: dict[frozenset[Hashable], tuple[BaseEstimator | None, int]] = {}

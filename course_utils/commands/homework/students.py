@@ -66,10 +66,8 @@ def read_class(path: Path) -> list[Student]:
             tr("cannot read the class list {path}: {reason}.", path=path, reason=error.strerror)
         ) from error
     except TableError as error:
-        # The readers' later sentences may name options that only read_table has.
-        reason = re.sub(r"(\. Choose one|, or name (its|the right)).*", ".", str(error))
         raise CommandError(
-            tr("cannot read the class list {path}. {reason}", path=path, reason=reason)
+            tr("cannot read the class list {path}. {reason}", path=path, reason=error.plain)
         ) from error
     return students
 
@@ -86,7 +84,7 @@ def _rows(path: Path) -> dict[int, list[str]]:
     else:
         text, encoding = decode(content, None)
         sheet = read_text(text, encoding, separator=None, bulk=None, notes=[])
-        if sheet.origin.endswith("spaces"):  # They separate the words of a name.
+        if sheet.separator == " ":  # Spaces separate the words of a name.
             sheet = read_text(text, encoding, separator=";", bulk=None, notes=[])
     rows = {number: [str(cell) for cell in cells] for number, cells in sheet.rows.items()}
     return {number: cells for number, cells in rows.items() if words("".join(cells))}

@@ -45,6 +45,11 @@ _GRAMMAR = {
 class TableError(ValueError):
     """The file cannot be read without a guess. The message says where, and what settles it."""
 
+    def __init__(self, message: str, *, plain: str = "") -> None:
+        """`plain` is the message for someone who cannot pass the options of `read_table`."""
+        super().__init__(message)
+        self.plain = plain or message
+
     def _render_traceback_(self) -> list[str]:
         """In a notebook, show the message alone: the fault is in the file, not in the code."""
         return [str(self), *getattr(self, "__notes__", [])]
@@ -55,9 +60,10 @@ class Sheet:
     """A file's rows. Those at its ends are split into cells, and pandas may parse the `others`."""
 
     rows: Rows
-    origin: str
+    origin: str  # In words, for the report.
     others: pd.DataFrame = field(default_factory=pd.DataFrame)  # Indexed by row number.
     quoted: bool = False  # Whether the file opens with a quotation mark.
+    separator: str = ""  # That of a text file.
 
 
 class Number(NamedTuple):
@@ -128,7 +134,3 @@ def quote(*cells: Cell) -> str:
     """The first few cells, shortened, for a message."""
     shown = [repr(text if len(text) <= 40 else text[:37] + "...") for text in map(str, cells[:5])]
     return ", ".join(shown + ["..."] * (len(cells) > 5))
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

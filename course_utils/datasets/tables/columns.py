@@ -10,6 +10,8 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
+from course_utils.language import tr, trc, trn
+
 from .cells import (
     ALWAYS_MISSING,
     CODE,
@@ -19,7 +21,6 @@ from .cells import (
     Number,
     TableError,
     as_number,
-    count,
     quote,
     spelling_key,
     tidy,
@@ -40,7 +41,13 @@ def build_table(
 ) -> pd.DataFrame:
     """Each column comes in parts, indexed by row number, of cells or of numbers already parsed."""
     if unknown := [name for name in text if name not in parts]:
-        raise TableError(f"text= names {quote(*unknown)}, but the columns are {list(parts)}.")
+        raise TableError(
+            tr(
+                "text= names {names}, but the columns are {columns}.",
+                names=quote(*unknown),
+                columns=list(parts),
+            )
+        )
     columns = [_Column(name, part, missing, name in text, notes) for name, part in parts.items()]
     numeric = [column for column in columns if column.name not in text and column.is_numeric()]
     uses = {use for column in numeric for use in column.uses()}
@@ -106,11 +113,18 @@ class _Column:
     def row(self, cell: Cell) -> int:
         return (self.which == self.cells.index(cell)).idxmax()
 
-    def place(self, cell: Cell) -> str:
-        return f"Row {self.row(cell)}, column {self.name!r}"
+    def error(self, cell: Cell, message: str) -> TableError:
+        return TableError(
+            tr(
+                "Row {row}, column {name!r}: {message}",
+                row=self.row(cell),
+                name=self.name,
+                message=message,
+            )
+        )
 
     def note(self, message: str) -> None:
-        self.notes.append(f"Column {self.name!r}: {message}.")
+        self.notes.append(tr("Column {name!r}: {note}.", name=self.name, note=message))
 
     def present(self, gaps: Collection[str]) -> list[Cell]:
         return [
@@ -122,7 +136,7 @@ class _Column:
     def series(self, values: dict, dtype: str) -> pd.Series:
         """The column with each cell replaced by its value; a cell that has none is missing."""
         if gaps := [cell for cell in self.counts if cell not in values and cell != ""]:
-            self.note(f"read {quote(*gaps)} as missing")
+            self.note(tr("read {cells} as missing", cells=quote(*gaps)))
         converted = pd.Series([values.get(cell, math.nan) for cell in self.cells], dtype=dtype)
         return converted.take(self.which).set_axis(self.which.index)
 
@@ -131,7 +145,7 @@ class _Column:
             return not self.present(ALWAYS_MISSING | OFTEN_MISSING)
         typed = (cell for cell in self.numbers if isinstance(cell, str))
         if codes := list(filter(CODE.fullmatch, typed)):
-            self.note(f"kept as text, since {quote(codes[0])} looks like a code")
+            self.note(tr("kept as text, since {cell} looks like a code", cell=quote(codes[0])))
             return False
         words = [cell for cell in self.present(MISSING_AMONG_NUMBERS) if cell not in self.numbers]
         if not words:
@@ -141,23 +155,32 @@ class _Column:
         if digits and 2 * sum(bool(_MIXED_CODE.fullmatch(str(word))) for word in words) > len(
             words
         ):
-            self.note(f"kept as text, since {quote(words[0])} looks like a code")
+            self.note(tr("kept as text, since {cell} looks like a code", cell=quote(words[0])))
             return False
         if numbers < sum(self.counts[cell] for cell in words) and (
             len(words) > 1 or len(self.numbers) < 3
         ):
-            self.note(f"kept as text, with {count(numbers, 'number')} among its words")
+            self.note(
+                trn(
+                    "kept as text, with {n} number among its words",
+                    "kept as text, with {n} numbers among its words",
+                    numbers,
+                )
+            )
             return False
         row = self.row(words[0])
-        names = f" If it holds the column names, pass header={row}." * (
-            row in self.which.index[:10]
+        message = tr(
+            "{cell} stands among numbers. If it is a typing slip, correct the file. If it marks a "
+            "missing value, pass missing={words}. If the column holds labels, pass text={names}. "
+            "If the row is not data, pass skip_rows=[{row}].",
+            cell=quote(words[0]),
+            words=words[:5],
+            names=[self.name],
+            row=row,
         )
-        raise TableError(
-            f"{self.place(words[0])}: {quote(words[0])} stands among numbers. If it is a typing "
-            f"slip, correct the file. If it marks a missing value, pass missing={words[:5]}. "
-            f"If the column holds labels, pass text={[self.name]}. If the row is not data, pass "
-            f"skip_rows=[{row}].{names}"
-        )
+        if row in self.which.index[:10]:
+            message += " " + tr("If it holds the column names, pass header={row}.", row=row)
+        raise self.error(words[0], message)
 
     def uses(self) -> Uses:
         """How the numbers that can be read in only one way use the point and the comma."""
@@ -182,7 +205,11 @@ class _Column:
                 settled[mark] = decimal or self.settle(cell, mark, uses, elsewhere)
             values[cell] = number.point if settled[mark] == "." else number.comma
         if (",", ",") in uses or settled.get(",") == ",":
-            self.note("read decimal commas" + " and decimal points" * ((".", ".") in uses))
+            self.note(
+                tr("read decimal commas and decimal points")
+                if (".", ".") in uses
+                else tr("read decimal commas")
+            )
         self.check_units()
         whole = all(cell in values for cell in self.counts) and all(
             isinstance(value, int) and abs(value) < 2**63 for value in values.values()
@@ -190,7 +217,7 @@ class _Column:
         parts = [self.series(values, "int64" if whole else "float64"), *self.parsed]
         numbers = pd.concat([part for part in parts if len(part)]).sort_index(kind="stable")
         if self.codes and (coded := numbers.isin(self.codes)).any():
-            self.note(f"read {quote(*numbers[coded].unique())} as missing")
+            self.note(tr("read {cells} as missing", cells=quote(*numbers[coded].unique())))
             return numbers.mask(coded)
         return numbers
 
@@ -204,16 +231,32 @@ class _Column:
                 if decimal != mark or (mark == "," and evidence is elsewhere):
                     value = number.point if decimal == "." else number.comma
                     self.note(
-                        f"read {quote(cell)} as {value}, going by the file's other numbers "
-                        "(decimal= overrules this)"
+                        tr(
+                            "read {cell} as {value}, going by the file's other numbers (decimal= "
+                            "overrules this)",
+                            cell=quote(cell),
+                            value=value,
+                        )
                     )
                 return decimal
         if mark == "." and all(decimal == "." for _, decimal in elsewhere):
-            self.note(f'read {quote(cell)} as a decimal (decimal="," makes it {number.comma})')
+            self.note(
+                tr(
+                    'read {cell} as a decimal (decimal="," makes it {value})',
+                    cell=quote(cell),
+                    value=number.comma,
+                )
+            )
             return "."
-        raise TableError(
-            f"{self.place(cell)}: {quote(cell)} can be read in two ways. Pass "
-            f'decimal="," if it means {number.comma}, or decimal="." if it means {number.point}.'
+        raise self.error(
+            cell,
+            tr(
+                '{cell} can be read in two ways. Pass decimal="," if it means {comma}, or '
+                'decimal="." if it means {point}.',
+                cell=quote(cell),
+                comma=number.comma,
+                point=number.point,
+            ),
         )
 
     def check_units(self) -> None:
@@ -221,12 +264,22 @@ class _Column:
         units = sorted(examples.keys() - {""})
         if len(units) > 1 or (units == ["%"] and "" in examples):
             odd, other = list(examples.values())[:2]
-            raise TableError(
-                f"{self.place(odd)}: {quote(odd)} is not in the same unit as {quote(other)}. "
-                f"Correct the file, or pass text={[self.name]} to keep the column as text."
+            raise self.error(
+                odd,
+                tr(
+                    "{cell} is not in the same unit as {other}. Correct the file, or pass "
+                    "text={names} to keep the column as text.",
+                    cell=quote(odd),
+                    other=quote(other),
+                    names=[self.name],
+                ),
             )
         if units:
-            self.note("divided the percentages by 100" if units == ["%"] else f"removed {units[0]}")
+            self.note(
+                tr("divided the percentages by 100")
+                if units == ["%"]
+                else tr("removed {unit}", unit=units[0])
+            )
 
     def to_text(self) -> pd.Series:
         return self.series({cell: str(cell) for cell in self.present({""})}, "str")
@@ -242,15 +295,27 @@ class _Column:
             usual = max(group, key=self.counts.__getitem__)
             labels.update(dict.fromkeys(group, str(usual)))
             if others := [cell for cell in group if cell != usual]:
-                merged.append(f"{quote(*others)} into {quote(usual)}")
+                merged.append(tr("{cells} into {label}", cells=quote(*others), label=quote(usual)))
             if key in MISSING_AMONG_NUMBERS:
-                self.note(f"kept {quote(usual)} as a label (missing={[usual]} makes it missing)")
+                self.note(
+                    tr(
+                        "kept {label} as a label (missing={words} makes it missing)",
+                        label=quote(usual),
+                        words=[usual],
+                    )
+                )
             bare = re.sub("[\u0300-\u036f.'’]", "", unicodedata.normalize("NFKD", key))
             if seen.setdefault(bare, usual) != usual:
                 lookalikes.append(quote(seen[bare], usual))
         if merged:
-            more = f"; and {len(merged) - 10} more" if len(merged) > 10 else ""
-            self.note(f"merged {'; '.join(merged[:10])}{more} (text={[self.name]} prevents this)")
+            if len(merged) > 10:
+                merged[10:] = [tr("and {n} more", n=len(merged) - 10)]
+            merges = trc("between items", "; ").join(merged)
+            self.note(
+                tr("merged {merges} (text={names} prevents this)", merges=merges, names=[self.name])
+            )
         if lookalikes:
-            self.note(f"kept apart labels that look alike, such as {lookalikes[0]}")
+            self.note(
+                tr("kept apart labels that look alike, such as {labels}", labels=lookalikes[0])
+            )
         return self.series(labels, "str")

@@ -7,6 +7,8 @@ import re
 import numpy as np
 import pandas as pd
 
+from course_utils.language import tr
+
 from .cells import TableError
 
 MOST_CELLS = 25_000_000
@@ -25,13 +27,21 @@ def read_libsvm(text: str) -> pd.DataFrame:
         X, y = load_svmlight_file(io.BytesIO(text.encode()), zero_based=True)
     except (ValueError, OverflowError) as error:
         raise TableError(
-            f"The file starts in LIBSVM's format, but cannot be read as such ({error}). Each line "
-            "needs one label, then index:value pairs in increasing order."
+            tr(
+                "The file starts in LIBSVM's format, but cannot be read as such ({reason}). Each "
+                "line needs one label, then index:value pairs in increasing order.",
+                reason=error,
+            )
         ) from None
     if X.shape[0] * X.shape[1] > MOST_CELLS:
         raise TableError(
-            f"The LIBSVM file would fill {X.shape[0]:,} × {X.shape[1]:,} cells, over the limit of "
-            f"{MOST_CELLS:,}. Keep it sparse: use scikit-learn's load_svmlight_file and LinearSVC."
+            tr(
+                "The LIBSVM file would fill {rows:,} × {columns:,} cells, over the limit of "
+                "{limit:,}. Keep it sparse: use scikit-learn's load_svmlight_file and LinearSVC.",
+                rows=X.shape[0],
+                columns=X.shape[1],
+                limit=MOST_CELLS,
+            )
         )
     first = int(0 not in X.indices)
     names = [f"feature_{index}" for index in range(first, X.shape[1])]
@@ -50,11 +60,16 @@ def read_arff(text: str) -> pd.DataFrame:
         records = arff.loadarff(io.StringIO(escaped, newline=None))[0]
     except (OSError, ValueError, LookupError, NotImplementedError, StopIteration) as error:
         raise TableError(
-            f"The ARFF file cannot be read ({error}). Sparse rows and string attributes are not "
-            "supported: in Weka, save it as CSV."
+            tr(
+                "The ARFF file cannot be read ({reason}). Sparse rows and string attributes are "
+                "not supported: in Weka, save it as CSV.",
+                reason=error,
+            )
         ) from None
     if not len(records):
-        raise TableError("The ARFF file has no row of data. Check that it was downloaded whole.")
+        raise TableError(
+            tr("The ARFF file has no row of data. Check that it was downloaded whole.")
+        )
     table = pd.DataFrame(records).rename(columns=html.unescape)
     for name in table.select_dtypes(exclude="number"):
         labels = [

@@ -7,6 +7,8 @@ from itertools import islice
 
 import pandas as pd
 
+from course_utils.language import later, tr, trn
+
 from .cells import (
     ALWAYS_MISSING,
     OFTEN_MISSING,
@@ -16,7 +18,6 @@ from .cells import (
     Sheet,
     TableError,
     as_number,
-    count,
     filled,
     is_word,
     quote,
@@ -39,27 +40,35 @@ def find_table(
     blank = {row for row, cells in rows.items() if _is_blank(cells)}
     rows = sheet.rows = {row: cells for row, cells in rows.items() if row not in blank}
     if not rows:
-        raise TableError("The file is empty. Check that it was saved, or downloaded whole.")
+        raise TableError(tr("The file is empty. Check that it was saved, or downloaded whole."))
     if blank:
-        notes.append(f"Skipped {count(len(blank), 'empty row')}.")
-    _skip(rows, [row for row in rows if row in (skip_rows or ())], "as asked", notes)
+        notes.append(trn("Skipped {n} empty row.", "Skipped {n} empty rows.", len(blank)))
+    _skip(rows, [row for row in rows if row in (skip_rows or ())], tr("as asked"), notes)
 
     names: list[Cell] = []
     if header is not False and rows:
         top = _find_header(rows) if header is None else min(rows) if header is True else header
         if top not in rows:
-            raise TableError(f"header={top} names an empty or absent row. Rows count from 1.")
-        _skip(rows, [row for row in rows if row < top], "above the header", notes)
+            raise TableError(
+                tr("header={row} names an empty or absent row. Rows count from 1.", row=top)
+            )
+        _skip(rows, [row for row in rows if row < top], tr("above the header"), notes)
         names = rows.pop(top)
-        _skip(rows, [row for row in rows if rows[row] == names], "the header again", notes)
+        _skip(rows, [row for row in rows if rows[row] == names], tr("the header again"), notes)
     if skip_rows is None and rows:
         if names and min(rows) - 1 not in blank:  # after a gap, it may be the true header
-            _skip(rows, _units(rows), "units; skip_rows=[] keeps it", notes)
-        _skip(rows, _remarks(rows), "not data; skip_rows=[] keeps such rows", notes)
+            _skip(rows, _units(rows), tr("units; skip_rows=[] keeps it"), notes)
+        _skip(rows, _remarks(rows), tr("not data; skip_rows=[] keeps such rows"), notes)
     elif rows and (doubtful := _remarks(rows)):
-        notes.append(f"Kept rows that look like notes or totals: add {doubtful} to skip_rows.")
+        notes.append(
+            tr("Kept rows that look like notes or totals: add {rows} to skip_rows.", rows=doubtful)
+        )
     if not rows:
-        raise TableError(f"The file has no row of data, only {quote(*names) or 'skipped rows'}.")
+        raise TableError(
+            tr("The file has no row of data, only {cells}.", cells=quote(*names))
+            if names
+            else tr("The file has no row of data, only skipped rows.")
+        )
 
     if names:
         names = _align(names, sheet)
@@ -73,9 +82,23 @@ def _is_blank(cells: list[Cell]) -> bool:
 
 def _skip(rows: Rows, unwanted: list[int], reason: str, notes: list[str]) -> None:
     for row in unwanted[:5]:
-        notes.append(f"Skipped row {row} ({reason}): {quote(*filled(rows[row]))}.")
+        notes.append(
+            tr(
+                "Skipped row {row} ({reason}): {cells}.",
+                row=row,
+                reason=reason,
+                cells=quote(*filled(rows[row])),
+            )
+        )
     if len(unwanted) > 5:
-        notes.append(f"Skipped {count(len(unwanted) - 5, 'more row')} ({reason}).")
+        notes.append(
+            trn(
+                "Skipped {n} more row ({reason}).",
+                "Skipped {n} more rows ({reason}).",
+                len(unwanted) - 5,
+                reason=reason,
+            )
+        )
     for row in unwanted:
         del rows[row]
 
@@ -160,15 +183,24 @@ def _find_header(rows: Rows) -> int:
         rivals = [row for row in wide if row < top and 2 * len(filled(rows[row])) > width]
         if rivals and fullness(rivals[-1])[1:] == (True, True):
             raise TableError(
-                f"The column names could be in row {rivals[-1]} or in row {top}. "
-                f"Choose with header={rivals[-1]} or header={top}."
+                tr(
+                    "The column names could be in row {first} or in row {second}. Choose with "
+                    "header={first} or header={second}.",
+                    first=rivals[-1],
+                    second=top,
+                )
             )
     if not is_header:
         titles = [row for row in rows if row < top]
         skip = f", skip_rows={titles}" if titles else ""
         raise TableError(
-            f"Row {top} looks like data, not column names: {quote(*rows[top])}. If the file has "
-            f"no header, pass header=False{skip}. If these are the names, pass header={top}."
+            tr(
+                "Row {row} looks like data, not column names: {cells}. If the file has no header, "
+                "pass header=False{skip}. If these are the names, pass header={row}.",
+                row=top,
+                cells=quote(*rows[top]),
+                skip=skip,
+            )
         )
     return top
 
@@ -229,9 +261,12 @@ def _align(names: list[Cell], sheet: Sheet) -> list[Cell]:
     if sheet.quoted or first[:3] == ["1", "2", "3"]:  # As write.table does by default.
         return ["", *names]
     raise TableError(
-        f"Every row has one cell more than the header, {quote(*names)}. If the first cells are row "
-        "names, as R writes them, add a name for them at the start of the header. Otherwise add "
-        "the name that is missing, or look for a separator inside a value."
+        tr(
+            "Every row has one cell more than the header, {names}. If the first cells are row "
+            "names, as R writes them, add a name for them at the start of the header. Otherwise "
+            "add the name that is missing, or look for a separator inside a value.",
+            names=quote(*names),
+        )
     )
 
 
@@ -254,23 +289,46 @@ def _check_lengths(
         r for r in uneven if "" in rows[r][: reach(rows[r])] and reach(rows[r]) > len(model)
     ]:
         raise TableError(
-            f"Row {shifted[0]} is too long and has an empty cell: {quote(*rows[shifted[0]])}. "
-            f"Remove any doubled tabs or separators, or pass skip_rows={shifted[:10]}."
+            tr(
+                "Row {row} is too long and has an empty cell: {cells}. Remove any doubled tabs or "
+                "separators, or pass skip_rows={rows}.",
+                row=shifted[0],
+                cells=quote(*rows[shifted[0]]),
+                rows=shifted[:10],
+            )
         )
     if uneven and not ragged:
         cells = rows[uneven[0]]
-        lower = named and len(cells) == usual > len(model)
-        raise TableError(
-            f"Row {uneven[0]} has {count(len(cells), 'cell')} but the "
-            f"{'header' if named else 'first row'} has {len(model)}: {quote(*cells)} "
-            f"({count(len(uneven), 'such row')} in all). Correct the file if a separator is lost "
-            "or stands inside a value. Otherwise ragged=True fills the ends of short rows with "
-            f"missing values, and skip_rows={uneven[:10]} leaves rows out."
-            + f" If that row holds the column names, pass header={uneven[0]}."
-            * lower
+        problem = (
+            later("Row {row} has {size} but the header has {n}: {cells} ({total} in all).")
+            if named
+            else later("Row {row} has {size} but the first row has {n}: {cells} ({total} in all).")
         )
+        size = trn("{n} cell", "{n} cells", len(cells))
+        total = trn("{n} such row", "{n} such rows", len(uneven))
+        sentences = [
+            tr(problem, row=uneven[0], size=size, n=len(model), cells=quote(*cells), total=total),
+            tr(
+                "Correct the file if a separator is lost or stands inside a value. Otherwise "
+                "ragged=True fills the ends of short rows with missing values, and "
+                "skip_rows={rows} leaves rows out.",
+                rows=uneven[:10],
+            ),
+        ]
+        if named and len(cells) == usual > len(model):
+            sentences.append(
+                tr("If that row holds the column names, pass header={row}.", row=uneven[0])
+            )
+        raise TableError(" ".join(sentences))
     if uneven:
-        notes.append(f"Evened out {count(len(uneven), 'row')}, the first being row {uneven[0]}.")
+        notes.append(
+            trn(
+                "Evened out {n} row, the first being row {row}.",
+                "Evened out {n} rows, the first being row {row}.",
+                len(uneven),
+                row=uneven[0],
+            )
+        )
 
 
 def _name_columns(names: list[Cell], sheet: Sheet, notes: list[str]) -> dict[str, int]:
@@ -287,7 +345,10 @@ def _name_columns(names: list[Cell], sheet: Sheet, notes: list[str]) -> dict[str
             copy += 1
             name = f"{stem}_{copy}"
         if names and name != given:
-            problem = f"a second column {given!r}" if given else "a column without a name"
-            notes.append(f"Gave the name {name!r} to {problem}.")
+            notes.append(
+                tr("Gave the name {name!r} to a second column {given!r}.", name=name, given=given)
+                if given
+                else tr("Gave the name {name!r} to a column without a name.", name=name)
+            )
         columns[name] = place
     return columns

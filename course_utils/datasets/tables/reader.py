@@ -10,9 +10,10 @@ from typing import BinaryIO, TypeVar
 import pandas as pd
 
 from course_utils.console import say
+from course_utils.language import tr, trn
 
 from .bulk import parse_middle
-from .cells import SAMPLE, Sheet, TableError, count, tidy
+from .cells import SAMPLE, Sheet, TableError, tidy
 from .columns import build_table
 from .formats import IS_ARFF, IS_LIBSVM, read_arff, read_libsvm
 from .layout import find_table
@@ -59,30 +60,35 @@ def read_table(
     quiet : print nothing.
     """
     if decimal not in (None, ".", ","):
-        raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
+        raise ValueError(tr('decimal must be "." or ",", not {value!r}.', value=decimal))
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
-        raise ValueError(f'separator must be one character, such as ";", not {separator!r}.')
+        raise ValueError(
+            tr('separator must be one character, such as ";", not {value!r}.', value=separator)
+        )
     if header is not None and not isinstance(header, int):
-        raise ValueError(f"header must be a row number or False, not {header!r}.")
+        raise ValueError(tr("header must be a row number or False, not {value!r}.", value=header))
 
     content = read_bytes(path, max_mb)
     notes: list[str] = []
     skipped = None if skip_rows is None else set(_several(skip_rows))
     as_typed, whole = _several(text), None
     if content.startswith(b"PK\x03\x04"):
-        _check_size(unpacked_size(content), max_mb, "Once unpacked, the workbook")
+        _check_size(unpacked_size(content), max_mb, unpacked=True)
         found = read_workbook(content, sheet=sheet, notes=notes)
     elif content.startswith(b"\xd0\xcf\x11\xe0"):
         raise TableError(
-            "The file is an old .xls workbook, or has a password. Save it as plain .xlsx or CSV."
+            tr(
+                "The file is an old .xls workbook, or has a password. Save it as plain .xlsx or "
+                "CSV."
+            )
         )
     else:
         written, encoding = decode(content, encoding)
         if not separator and IS_ARFF.match(written):
-            whole, found = read_arff(written), Sheet({}, "an ARFF file")
+            whole, found = read_arff(written), Sheet({}, tr("an ARFF file"))
             as_typed += list(whole.select_dtypes(exclude="number"))
         elif not separator and IS_LIBSVM.match(written):
-            whole, found = read_libsvm(written), Sheet({}, "a file in LIBSVM's format")
+            whole, found = read_libsvm(written), Sheet({}, tr("a file in LIBSVM's format"))
         else:
             bulk = partial(parse_middle, decimal=decimal, numbers=not as_typed)
             near_top = max([header or 0, *(skipped or ())]) < SAMPLE // 2
@@ -102,8 +108,10 @@ def read_table(
         table.attrs = whole.attrs
     if table.shape[1] == 1:
         notes.append(
-            "There is only one column. If each row holds several values, name the separator=, "
-            "or split them in the spreadsheet (Data, Text to Columns; Données, Convertir)."
+            tr(
+                "There is only one column. If each row holds several values, name the separator=, "
+                "or split them in the spreadsheet (Data, Text to Columns; Données, Convertir)."
+            )
         )
     table.attrs["report"] = _report(table, found.origin, notes)
     if not quiet:
@@ -131,40 +139,72 @@ def read_bytes(source: str | os.PathLike[str] | BinaryIO, max_mb: float) -> byte
         path = Path(source).expanduser()
         if not path.is_file():
             raise FileNotFoundError(
-                f"There is no file {str(source)!r}. Check the name and its extension; a name "
-                f"without a folder is looked for in {Path.cwd()}."
+                tr(
+                    "There is no file {name!r}. Check the name and its extension; a name without a "
+                    "folder is looked for in {folder}.",
+                    name=str(source),
+                    folder=Path.cwd(),
+                )
             )
-        _check_size(path.stat().st_size, max_mb, "The file")
+        _check_size(path.stat().st_size, max_mb)
         return path.read_bytes()
     if isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
         raise TypeError(
-            f"read_table needs a path or a file opened with 'rb', not a {type(source).__name__}."
+            tr(
+                "read_table needs a path or a file opened with 'rb', not a {kind}.",
+                kind=type(source).__name__,
+            )
         )
     content = source.read(int(max_mb * 1e6) + 1 if max_mb < 1e3 else -1)
-    _check_size(len(content), max_mb, "The file")
+    _check_size(len(content), max_mb)
     return content
 
 
-def _check_size(size: int, max_mb: float, subject: str) -> None:
+def _check_size(size: int, max_mb: float, *, unpacked: bool = False) -> None:
     if size > max_mb * 1e6:
-        raise TableError(
-            f"{subject} is larger than the limit of {max_mb:g} MB. Keep a sample of its rows, or "
-            "raise the limit with max_mb= and expect to wait."
+        problem = (
+            tr(
+                "Once unpacked, the workbook is larger than the limit of {limit:g} MB.",
+                limit=max_mb,
+            )
+            if unpacked
+            else tr("The file is larger than the limit of {limit:g} MB.", limit=max_mb)
         )
+        remedy = tr(
+            "Keep a sample of its rows, or raise the limit with max_mb= and expect to wait."
+        )
+        raise TableError(f"{problem} {remedy}")
 
 
 def _report(table: pd.DataFrame, origin: str, notes: list[str]) -> str:
     rows, columns = table.shape
-    lines = [f"Read {count(rows, 'row')} and {count(columns, 'column')} from {origin}."]
+    down, across = trn("{n} row", "{n} rows", rows), trn("{n} column", "{n} columns", columns)
+    lines = [
+        tr("Read {rows} and {columns} from {origin}.", rows=down, columns=across, origin=origin)
+    ]
     shown = table.iloc[:, :40]
     width = max(map(len, shown.columns))
     for name, column in shown.items():
         is_text = column.dtype.kind not in "if"
-        kind = f"text, {count(column.nunique(), 'distinct value')}" if is_text else "numbers"
-        gaps = f", {column.isna().sum()} missing" if column.hasnans else ""
+        kind = (
+            trn("text, {n} distinct value", "text, {n} distinct values", column.nunique())
+            if is_text
+            else tr("numbers")
+        )
+        gaps = (
+            ", " + trn("{n} missing", "{n} missing", column.isna().sum()) if column.hasnans else ""
+        )
         lines.append(f"  {name:<{width}}  {kind}{gaps}")
     if columns > 40:
         rest = table.iloc[:, 40:]
         numeric, gaps = rest.select_dtypes("number").shape[1], rest.isna().to_numpy().sum()
-        lines.append(f"  and {columns - 40} more: {numeric} of numbers, {gaps} values missing")
+        lines.append(
+            "  "
+            + tr(
+                "and {n} more: {numeric} of numbers, {gaps} values missing",
+                n=columns - 40,
+                numeric=numeric,
+                gaps=gaps,
+            )
+        )
     return "\n".join(lines + notes)

@@ -7,6 +7,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from course_utils.language import tr
+
 Statistic = Callable[..., np.floating]
 
 # "Min" is also a name, "SD" a state and "average" a rating, so a label alone proves nothing.
@@ -34,16 +36,27 @@ def drop_statistics(table: pd.DataFrame, notes: list[str], *, keep: bool) -> pd.
         methods = next(m for s, m in _STATISTICS.items() if re.fullmatch(_LABEL.format(s), label))
         alone = k == 1 and methods in ([np.min], [np.max])  # Any row may hold the extremes.
         if not (keep or alone) and any(_holds(numbers, k, method) for method in methods):
-            notes.append(f"Skipped the rows of statistics {rows}; skip_rows=[] keeps them.")
+            notes.append(
+                tr("Skipped the rows of statistics {rows}; skip_rows=[] keeps them.", rows=rows)
+            )
             return table.iloc[:-k]
     if size:
         rows = table.index[-size:].tolist()
-        notes.append(f"Kept {labels[-size:]} as data. If they are statistics, skip_rows={rows}.")
+        notes.append(
+            tr(
+                "Kept {labels} as data. If they are statistics, skip_rows={rows}.",
+                labels=labels[-size:],
+                rows=rows,
+            )
+        )
     elif len(table) > 3 and _holds(numbers.loc[:, numbers.gt(0).sum() > 3], 1, np.sum):
         row = table.index[-1]
         notes.append(
-            f"Kept row {row}, which holds the sums of the rows above "
-            f"(skip_rows=[{row}] leaves it out)."
+            tr(
+                "Kept row {row}, which holds the sums of the rows above (skip_rows=[{row}] leaves "
+                "it out).",
+                row=row,
+            )
         )
     return table
 

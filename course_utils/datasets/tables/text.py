@@ -11,12 +11,20 @@ from itertools import dropwhile, islice
 import charset_normalizer
 import pandas as pd
 
+from course_utils.language import later, tr
+
 from .cells import SAMPLE, Cell, Rows, Sheet, TableError, as_number, is_word, tidy
 
 Bulk = Callable[[list[str], list[list[Cell]], str], pd.DataFrame | None]
 
 # In order of trust: a French file is full of commas that separate nothing.
-_SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+_SEPARATORS = {
+    "\t": later("{encoding} text separated by tabs"),
+    ";": later("{encoding} text separated by semicolons"),
+    "|": later("{encoding} text separated by bars"),
+    ",": later("{encoding} text separated by commas"),
+    " ": later("{encoding} text separated by spaces"),
+}
 _NOT_A_TABLE = re.compile(r'\s*(<!doctype|<html|<\?xml|<table|%pdf|\{\\rtf|\[?\s*\{\s*")', re.I)
 
 
@@ -34,13 +42,16 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
         preemptive_behaviour=False,
     ).best()
     if decoded is None or "\0" in (text := str(decoded)):
-        raise TableError(
-            f"The file is not text in {encoding or 'UTF-8, cp1252 or UTF-16'}, nor an .xlsx "
-            'workbook. Save it as "CSV UTF-8", or name its encoding, as in encoding="mac_roman".'
-        )
+        tried = encoding or tr("UTF-8, cp1252 or UTF-16")
+        problem = tr("The file is not text in {encoding}, nor an .xlsx workbook.", encoding=tried)
+        remedy = tr('Save it as "CSV UTF-8", or name its encoding, as in encoding="mac_roman".')
+        raise TableError(f"{problem} {remedy}", plain=f"{problem} " + tr('Save it as "CSV UTF-8".'))
     if _NOT_A_TABLE.match(text):
         raise TableError(
-            "The file holds a web page, JSON or a document, not a table. Save it as CSV or .xlsx."
+            tr(
+                "The file holds a web page, JSON or a document, not a table. Save it as CSV or "
+                ".xlsx."
+            )
         )
     return text, decoded.encoding.replace("_", "-")
 
@@ -57,8 +68,9 @@ def read_text(
     separator = separator or _find_separator(lines)
     if separator == "\t":
         lines = _mend_tabs(lines, notes)
-    name = _SEPARATORS.get(separator, repr(separator))
-    sheet = Sheet({}, f"{encoding} text separated by {name}", quoted=text.startswith('"'))
+    kind = _SEPARATORS.get(separator, later("{encoding} text separated by {separator!r}"))
+    origin = tr(kind, encoding=encoding, separator=separator)
+    sheet = Sheet({}, origin, quoted=text.startswith('"'), separator=separator)
     if bulk and len(lines) > 3 * SAMPLE:
         with suppress(TableError):  # Splitting the whole file will say where.
             ends = list(_split(lines[:SAMPLE] + lines[-SAMPLE:], separator))
@@ -74,7 +86,13 @@ def read_text(
         if end > row and {line.count(separator) + 1 for line in lines[row - 1 : end]} == {
             len(cells)
         }:
-            notes.append(f"Lines {row} to {end} make one row: look for a stray quotation mark.")
+            notes.append(
+                tr(
+                    "Lines {first} to {last} make one row: look for a stray quotation mark.",
+                    first=row,
+                    last=end,
+                )
+            )
         sheet.rows[row] = cells
     return sheet
 
@@ -90,12 +108,14 @@ def _mend_tabs(lines: list[str], notes: list[str]) -> list[str]:
         single = [re.sub("\t+", "\t", line.strip("\t")) for line in lines]
         if not is_even(single):
             return lines
-        notes.append("Read several tabs in a row as one, which gives every row the same length.")
+        notes.append(
+            tr("Read several tabs in a row as one, which gives every row the same length.")
+        )
         lines = single
     # Numbers aligned with spaces, then a tab and a name. "1 234,5" is one number.
     starts = [line.partition("\t")[0] for line in lines[1:SAMPLE] if "\t" in line]
     if any(map(is_word, starts)) and all(s and not any(map(is_word, s.split())) for s in starts):
-        notes.append("Split the first column at its spaces, since it holds several numbers.")
+        notes.append(tr("Split the first column at its spaces, since it holds several numbers."))
         lines = [re.sub("^[^\t]*", lambda start: "\t".join(start[0].split()), x) for x in lines]
     # Each line is a whole row, so a quotation mark that does not wrap its cell is only a letter.
     stray = re.compile(r'(?<![^\t])(?! *"(?:[^"\t]|"")*"(?![^\t])) *"[^\t]*')
@@ -119,10 +139,13 @@ def _split(
             yield row, reader.line_num, [tidy(cell) for cell in cells]
             row = reader.line_num + 1
     except csv.Error as error:
-        raise TableError(
-            f"Row {row} cannot be split into cells ({error}). Look there for a quotation mark "
-            'that is stray or never closed, or name the right separator, as in separator=";".'
-        ) from None
+        problem = tr("Row {row} cannot be split into cells ({reason}).", row=row, reason=error)
+        remedy = tr(
+            "Look there for a quotation mark that is stray or never closed, or name the right "
+            'separator, as in separator=";".'
+        )
+        plain = tr("Look there for a quotation mark that is stray or never closed.")
+        raise TableError(f"{problem} {remedy}", plain=f"{problem} {plain}") from None
 
 
 def _find_separator(lines: list[str]) -> str:

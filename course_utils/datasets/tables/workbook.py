@@ -9,6 +9,8 @@ import zlib
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from course_utils.language import later, tr
+
 from .cells import Cell, Sheet, TableError, quote, tidy
 
 if TYPE_CHECKING:
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
     from openpyxl.worksheet.worksheet import Worksheet
 
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
-_UNREADABLE = (
+_UNREADABLE = later(
     "The file is not an .xlsx workbook that can be opened: it may be damaged, an .ods or Numbers "
     "file, or a zip archive. Open it, and save the table as .xlsx or CSV."
 )
@@ -28,7 +30,7 @@ def unpacked_size(content: bytes) -> int:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             return sum(member.file_size for member in archive.infolist())
     except zipfile.BadZipFile:
-        raise TableError(_UNREADABLE) from None
+        raise TableError(tr(_UNREADABLE)) from None
 
 
 def read_workbook(content: bytes, *, sheet: str | None, notes: list[str]) -> Sheet:
@@ -39,14 +41,19 @@ def read_workbook(content: bytes, *, sheet: str | None, notes: list[str]) -> She
         for cell in (page.cell(*place) for place in formulas):
             if cell.value is None and cell.data_type == "n":
                 raise TableError(
-                    f"Cell {cell.coordinate} holds a formula that was never computed. "
-                    "Open the workbook in a spreadsheet and save it again."
+                    tr(
+                        "Cell {cell} holds a formula that was never computed. Open the workbook in "
+                        "a spreadsheet and save it again.",
+                        cell=cell.coordinate,
+                    )
                 )
 
     values = {place: _plain(cell.value) for place, cell in _used(page).items()}
     for block in sorted(page.merged_cells.ranges, key=lambda block: block.bounds):
         if block.max_row > block.min_row and (block.min_row, block.min_col) in values:
-            notes.append(f"Repeated the value of the merged cells {block.coord} in each row.")
+            notes.append(
+                tr("Repeated the value of the merged cells {cells} in each row.", cells=block.coord)
+            )
             for row in range(block.min_row, block.max_row + 1):
                 values[row, block.min_col] = values[block.min_row, block.min_col]
 
@@ -56,7 +63,7 @@ def read_workbook(content: bytes, *, sheet: str | None, notes: list[str]) -> She
         row: [values.get((row, column), "") for column in columns] if row in used else []
         for row in range(1, max(used, default=0) + 1)
     }
-    return Sheet(rows, f"sheet {page.title!r} of a workbook")
+    return Sheet(rows, tr("sheet {name!r} of a workbook", name=page.title))
 
 
 def _repacked(content: bytes) -> bytes:
@@ -68,7 +75,7 @@ def _repacked(content: bytes) -> bytes:
                 part = _STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", old.read(name))
                 new.writestr(name, _clip_merges(part) if b"<mergeCell " in part else part)
     except (zipfile.BadZipFile, zlib.error, RuntimeError):
-        raise TableError(_UNREADABLE) from None
+        raise TableError(tr(_UNREADABLE)) from None
     return packed.getvalue()
 
 
@@ -90,7 +97,7 @@ def _open(content: bytes, *, computed: bool) -> "Workbook":
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, not values
             return openpyxl.load_workbook(io.BytesIO(content), data_only=computed)
     except Exception:  # openpyxl lets through whatever its zip and XML parsers raise
-        raise TableError(_UNREADABLE) from None
+        raise TableError(tr(_UNREADABLE)) from None
 
 
 def _used(page: "Worksheet") -> dict[tuple[int, int], "Box"]:
@@ -102,17 +109,23 @@ def _choose_sheet(book: "Workbook", sheet: str | None) -> "Worksheet":
     pages = {page.title: page for page in book.worksheets}
     if sheet is not None:
         if sheet not in pages:
-            raise TableError(f"There is no sheet {sheet!r}. Give sheet= one of {list(pages)}.")
+            raise TableError(
+                tr(
+                    "There is no sheet {name!r}. Give sheet= one of {choices}.",
+                    name=sheet,
+                    choices=list(pages),
+                )
+            )
         return pages[sheet]
     used = [page for page in pages.values() if page.sheet_state == "visible" and _used(page)]
     candidates = [page for page in used if _holds_a_table(page)] or used
     if len(candidates) > 1:
         titles = [page.title for page in candidates]
-        raise TableError(
-            f"Several sheets hold data: {quote(*titles)}. Choose one, as in sheet={titles[0]!r}."
-        )
+        problem = tr("Several sheets hold data: {names}.", names=quote(*titles))
+        remedy = tr("Choose one, as in sheet={name!r}.", name=titles[0])
+        raise TableError(f"{problem} {remedy}", plain=problem)
     if not candidates:
-        raise TableError("The workbook's visible sheets are empty. Check that it was saved.")
+        raise TableError(tr("The workbook's visible sheets are empty. Check that it was saved."))
     return candidates[0]
 
 
