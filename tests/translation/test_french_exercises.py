@@ -76,7 +76,7 @@ def test_hints_and_proofs(problem, monkeypatch):
 @pytest.mark.parametrize(
     ("exercise", "function", "said"),
     [
-        (accuracy, lambda a, b: ..., "○ Exercice à faire"),
+        (accuracy, lambda a, b: ..., "○ Pas encore tenté"),
         (accuracy, lambda a, b: 0.75, "\n  attendu : 1\n  obtenu : 0.75\n  pour y_true"),
         (accuracy, lambda a, b: a[99], "l’exception IndexError"),
         (kernels.my_kernel, lambda A, B: A @ B.T, " % sur les jours 3 et 4"),
