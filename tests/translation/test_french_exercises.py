@@ -5,7 +5,6 @@ import re
 import shutil
 from pathlib import Path
 
-import numpy as np
 import pytest
 from lessons.problems import EXERCISES, PROBLEMS, define, shown_code
 
