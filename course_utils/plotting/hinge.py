@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from course_utils.arrays import Array, Integers, Mask
-from course_utils.language import later, tr, trc
+from course_utils.language import later, tr
 from course_utils.scenes.layers import linear_layers, point_layers
 from course_utils.scenes.render import draw_scene
 from course_utils.scenes.scene import Labels, Layer, Lines, Points, Scene, scene_around
@@ -112,13 +112,13 @@ def plot_descent(objectives: Array, optimum: float) -> Figure:
     steps = np.arange(1, len(objectives) + 1)
     early.plot(steps[:25], objectives[:25], "o-", color=GREEN, ms=4, label=tr("descent"))
     early.axhline(optimum, color=INK, ls="--", lw=1.2, label="SVC")
-    early.set(xlabel=trc("of a solver", "step"), ylabel="J", title=tr("The first steps"))
+    early.set(xlabel=tr("step"), ylabel="J", title=tr("The first steps"))
     early.legend()
     excess = np.asarray(objectives) - optimum
     whole.loglog(steps, excess, color=GREEN, lw=0.8, label=tr("at this step"), nonpositive="mask")
     whole.plot(steps, np.minimum.accumulate(excess), color=INK, label=tr("best so far"), gid="best")
     whole.set(
-        xlabel=trc("of a solver", "step"),
+        xlabel=tr("step"),
         ylabel=tr("J minus SVC's J"),
         title=tr("All of them, on log scales"),
     )

@@ -84,10 +84,10 @@ def plot_progress(primal: ArrayLike, dual: ArrayLike) -> Figure:
     figure, (both, gap) = pyplot.subplots(1, 2, figsize=(9, 3.2))
     both.plot(primal, color=PURPLE, label=tr("primal $J$"))
     both.plot(dual, color=GREEN, label=tr("dual $W$"))
-    both.set(xlabel=trc("of a solver", "step"), ylabel=tr("objective"))
+    both.set(xlabel=tr("step"), ylabel=tr("objective"))
     both.legend()
     gap.semilogy(np.subtract(primal, dual), color=INK, lw=1.5)
-    gap.set(xlabel=trc("of a solver", "step"), ylabel=tr("duality gap $J - W$"))
+    gap.set(xlabel=tr("step"), ylabel=tr("duality gap $J - W$"))
     return figure
 
 
