@@ -161,8 +161,8 @@ class FoldExplorer(PlaneExplorer):
         limits = 0.5 - len(SCHEMES), 0.5
         truth = [(100 * self.truth, end) for end in limits]
         left, rows = min(75, here[0], *(x for x, _ in dots)) - 1, range(0, -len(SCHEMES), -1)
-        room = 0.32 * (100 - left)  # For the names of the rows.
         names = [tr(scheme) for scheme in SCHEMES]
+        room = 0.32 * (max(map(len, names)) / 13) * (100 - left)  # 0.32 holds 13 letters.
         layers: list[Layer] = [
             Labels([(left - room / 2, row) for row in rows], names, size=13, gid="schemes"),
             Lines([[(left, row), (100, row)] for row in rows], 0.4, gid="rows", color=GREY),
