@@ -162,7 +162,8 @@ class FoldExplorer(PlaneExplorer):
         truth = [(100 * self.truth, end) for end in limits]
         left, rows = min(75, here[0], *(x for x, _ in dots)) - 1, range(0, -len(SCHEMES), -1)
         names = [tr(scheme) for scheme in SCHEMES]
-        room = 0.32 * (max(map(len, names)) / 13) * (100 - left)  # 0.32 holds 13 letters.
+        share = min(0.019 * max(map(len, names)), 0.6)  # Of the axis, for the rows' names.
+        room = share / (1 - share) * (100 - left)
         layers: list[Layer] = [
             Labels([(left - room / 2, row) for row in rows], names, size=13, gid="schemes"),
             Lines([[(left, row), (100, row)] for row in rows], 0.4, gid="rows", color=GREY),

@@ -24,7 +24,7 @@ Sample = tuple[Array, Integers]
 def lifting(plane: SVC, phi: Callable[[Array], Array], X: Array, y: Array) -> Figure:
     """A linear SVM fitted on three features `phi(X)`, in that space and in the original one."""
     figure = pyplot.figure(figsize=(11, 4.4))
-    left, right = figure.subfigures(1, 2, width_ratios=[5, 6], squeeze=False).flat
+    left, right = figure.subfigures(1, 2, width_ratios=[5, 6], wspace=0.1, squeeze=False).flat
     space: Axes3D = left.add_subplot(projection="3d", computed_zorder=False)
     upright = np.array([[1, 0, -1], [0, 2**0.5, 0], [1, 0, 1]]) / 2**0.5  # A rotation.
     Z, w, b = phi(X) @ upright.T, upright @ plane.coef_[0], plane.intercept_[0]

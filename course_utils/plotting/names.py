@@ -44,6 +44,8 @@ NAMES = {
     later("gravel"),
     # Splice junctions.
     later("neither"),
+    # The solver's timings.
+    later("seconds"),
 }
 
 

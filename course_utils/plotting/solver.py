@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from course_utils.arrays import Array
 from course_utils.language import tr, trc
+from course_utils.plotting.names import shown
 from course_utils.scenes.style import AMBER, BLUE, GREEN, GREY, INK, MARKERS, PURPLE, RED
 
 
@@ -109,7 +110,7 @@ def plot_growth(table: pd.DataFrame) -> Figure:
         for axis in (ax.xaxis, ax.yaxis):
             axis.set_major_formatter(lambda x, _: f"{x:,g}".replace(",", separator))
             axis.set_minor_formatter(NullFormatter())
-        ax.set_title(str(name), parse_math=False)
+        ax.set_title(shown(name), parse_math=False)
         ax.set_xlabel(tr("training rows $n$"))
     return figure
 
