@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from string import Formatter
 
+import mistune
 from babel.numbers import get_decimal_symbol, get_group_symbol
 
 FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
@@ -59,6 +60,7 @@ def numbers(text: str, language: str) -> list[str]:
 
 def _contents(markdown: str, language: str) -> dict[str, list[str]]:
     text = FENCE.sub("", markdown)
+    html = str(mistune.html(FORMULA.sub("x", text)))
     links = ["".join(link) for link in LINK.findall(text)]
     text = LINK.sub("]", text)
     code, text = " ".join(CODE.findall(text)), CODE.sub(" ", text)
@@ -69,6 +71,7 @@ def _contents(markdown: str, language: str) -> dict[str, list[str]]:
         "numbers": numbers(f"{text} {words}", language) + numbers(code, "en"),
         "links": links,
         "headings": re.findall(r"^#+(?= )", text, re.MULTILINE),
+        "items of lists": re.findall("<li>", html),  # A wrapped line may start one by accident.
     }
 
 

@@ -29,6 +29,7 @@ def test_a_faithful_translation_has_no_fault():
         (r"10\,000", "10{,}000", "formulas"),
         ("#8.-Support", "#8.-Vecteurs", "links"),
         ("## 1", "### 1", "headings"),
+        ("\n`C", "\n- `C", "items of lists"),
     ],
 )
 def test_a_slip_in_prose_is_named(old, new, kind):
