@@ -39,7 +39,7 @@ class Part(NamedTuple):
     @property
     def has_words(self) -> bool:
         """Code without a string, a comment or a caption is the same in every language."""
-        words = r"""["']|# (?!noqa)""" if self.kind == "code" else r"\S"
+        words = r"""(?m)["']|# (?!noqa: \w+$)""" if self.kind == "code" else r"\S"
         return bool(self.caption or re.search(words, self.text))
 
     def rewritten(self, entry: Entry) -> str:

@@ -72,7 +72,7 @@ class ThresholdExplorer(PlaneExplorer):
             tr("cleared: {count}", count=cleared),
             tr("false alarms: {count}", count=alarms),
         ]
-        sides = np.interp([0.14, 0.84], [0, 1], [low, high])
+        sides = np.interp([0.14, 0.82], [0, 1], [low, high])
         corners = [(x, y) for y in (0.88 * TOP, -0.88 * TOP) for x in sides]
         wrong = self._xy[flagged != malignant]
         layers: list[Layer] = [
