@@ -106,7 +106,7 @@ def test_a_french_homework_is_issued_and_marked_in_french(tmp_path, capsys):
     assert main([*issue, "--lang", "fr"]) == 0
     (copy,) = (tmp_path / "issued").glob("*/hand-out/*.ipynb")
     text = copy.read_text(encoding="utf-8")
-    assert "Ce sujet est celui de **Élodie Martin**" in text and 'use_language(\\"fr\\")' in text
+    assert "Sujet établi pour **Élodie Martin**" in text and 'use_language(\\"fr\\")' in text
     assert "key.question" not in text
     assert main(issue) == 0 and "the language of the first ones, fr" in capsys.readouterr().out
     assert main(["mark", str(shutil.copy(copy, tmp_path)), *folder]) == 0
