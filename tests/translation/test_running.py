@@ -38,7 +38,7 @@ def test_a_translation_gives_the_english_results(edition, name):
     for ours, theirs in zip(english.cells, other.cells, strict=True):
         if ours.cell_type == "code":
             assert not [out for out in theirs.outputs if out.get("name") == "stderr"], ours.id
-            assert theirs.execution_count, ours.id
+            assert theirs.execution_count or not theirs.source, ours.id
             if ours.execution_count:  # The English homework stores no results.
                 assert results(theirs) == results(ours), ours.id
 
