@@ -5,14 +5,12 @@ A part whose English has changed since it was translated stays English.
 """
 
 import json
-import os
 import re
 import tomllib
-from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from course_utils.course import lessons_folder
 from course_utils.language import ENGLISH, tr
@@ -130,7 +128,7 @@ def _built(content: bytes, course: Path, name: str, language: str) -> bytes:
     if name.endswith(".ipynb"):
         notebook = json.loads(content)
         for cell, (part, entry) in zip(notebook["cells"], pairs, strict=True):
-            _translate_cell(cell, part, entry, (course / name).parent, course, language)
+            _translate_cell(cell, part, entry, (course / name).parent, language)
         notebook["metadata"][METADATA] = language
         return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
     texts = [
@@ -155,7 +153,7 @@ def selecting(language: str, code: str) -> str:
 
 
 def _translate_cell(
-    cell: dict[str, Any], part: Part, entry: Entry | None, folder: Path, course: Path, language: str
+    cell: dict[str, Any], part: Part, entry: Entry | None, folder: Path, language: str
 ) -> None:
     source = part.rewritten(entry) if entry else part.text
     if entry and part.caption:
@@ -167,25 +165,18 @@ def _translate_cell(
             source = selecting(language, source)
     else:
         for file, anchor in set(re.findall(r"\]\(([\w./-]+\.ipynb)#([^)]+)\)", source)):
-            heading = _anchors(course, folder / file, language).get(unquote(anchor), anchor)
+            heading = _anchors(folder / file).get(unquote(anchor), anchor)
             source = source.replace(f"({file}#{anchor})", f"({file}#{heading})")
     cell["source"] = source.splitlines(keepends=True)
 
 
-def _anchors(course: Path, target: Path, language: str) -> Mapping[str, str]:
-    """The address of each translated heading in a notebook, by that of the English one."""
-
-    def addresses(text: str) -> list[str]:
-        return [title.replace(" ", "-") for title in re.findall(r"^#+ +(.+)", text, re.MULTILINE)]
-
-    name = Path(os.path.relpath(target, course)).as_posix()
-    if not target.is_file() or not translations_file(course, name, language).is_file():
-        return {}
+def _anchors(target: Path) -> dict[str, str]:
+    """The address of each heading's cell. JupyterLab follows no link to a heading with accents."""
     return {
-        old: quote(new)
-        for part, entry in current_entries(course, name, language)
-        if entry and part.kind == "prose"
-        for old, new in zip(addresses(part.text), addresses(entry["text"]), strict=False)
+        title.replace(" ", "-"): f"cell-id={part.id}"
+        for part in (parts_of(target) if target.is_file() else [])
+        if part.kind == "prose" and part.id
+        for title in re.findall(r"^#+ +(.+)", part.text, re.MULTILINE)
     }
 
 

@@ -20,7 +20,8 @@ CELLS = [
     (
         new_markdown_cell,
         "slide",
-        "## Third\n\n[A lesson](01_history.ipynb#3.-The-aim-is-to-generalise)",
+        "## Third\n\n[A lesson](01_history.ipynb#3.-The-aim-is-to-generalise) "
+        "[Its cell](01_history.ipynb#cell-id=11559e5a)",
     ),
     (new_markdown_cell, "notes", "Take questions."),
 ]
@@ -144,12 +145,13 @@ def test_notes_follow_the_slides_in_a_window_of_their_own(deck):
         expect(notes.locator("main strong")).to_have_text("everyone")
 
 
-def test_a_deck_started_on_notes_shows_their_slide_and_its_link_works(lab):
+@pytest.mark.parametrize("link", ["A lesson", "Its cell"])
+def test_a_deck_started_on_notes_shows_their_slide_and_its_link_works(lab, link):
     open_deck(lab)
     lab.page.evaluate(f"{PANEL}.content.activeCellIndex = {len(CELLS) - 1}")
     lab.command("deck:start")
     expect_slide(lab, "Third")
-    lab.page.get_by_role("link", name="A lesson").click()
+    lab.page.get_by_role("link", name=link).click()
     expect(lab.page.locator(".jp-deck-mod-visible h2:visible")).to_contain_text("3. The aim")
     lab.page.locator(".jp-Deck-Remote").get_by_text("deck.ipynb").click()
     expect_slide(lab, "Third")

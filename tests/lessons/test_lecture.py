@@ -49,11 +49,15 @@ def test_each_explorer_stands_between_a_vote_and_its_answer():
 
 def test_each_slide_links_to_a_section_of_a_lesson():
     for slide in SLIDES:
-        link = r"\[Lesson (\d\d), section (\d+)\]\(\1_\w+\.ipynb#(\2\.[^)]+)\)"
-        number, _, anchor = re.search(link, slide[0].source).groups()
-        prose = "\n".join(cell.source for cell in read_lesson(number).cells)
-        headings = re.findall(r"^## (.+)", prose, re.MULTILINE)
-        assert anchor in [heading.replace(" ", "-") for heading in headings]
+        link = r"\[Lesson (\d\d), section (\d+)\]\(\1_\w+\.ipynb#([^)]+)\)"
+        number, section, anchor = re.search(link, slide[0].source).groups()
+        (addresses,) = (
+            [title.replace(" ", "-"), f"cell-id={cell.id}"]
+            for cell in read_lesson(number).cells
+            for title in re.findall(rf"^## ({section}\. .+)", cell.source, re.MULTILINE)
+        )
+        assert anchor in addresses
+        assert anchor.isascii(), "JupyterLab cannot find this heading: link to its #cell-id="
 
 
 def test_only_the_set_up_is_skipped_and_only_short_code_is_shown():

@@ -42,7 +42,7 @@ def test_the_sample_builds_whole(course):
     assert built["make"].metadata.caption == "Un décompte"
     assert built["show"].source == 'print("erreurs :", table["erreurs"])'
     assert built["show"].outputs == []
-    assert built["link"].source == "[Revenez](tiny.ipynb#La-marge-%28large%29)."
+    assert built["link"].source == "[Revenez](tiny.ipynb#cell-id=title)."
 
 
 def test_english_is_the_file_itself(course):
@@ -60,7 +60,7 @@ def test_a_stale_cell_is_named_and_shown_in_english(course):
     assert fault == "tiny.ipynb, title: the translation is stale, since the English has changed"
     built = cells(course)
     assert built["title"].source.endswith("It is 0.6.")
-    assert built["link"].source == "[Revenez](tiny.ipynb#The-margin-%28wide%29)."
+    assert built["link"].source == "[Revenez](tiny.ipynb#cell-id=title)."
 
 
 def test_a_pending_cell_passes_and_keeps_its_old_translation(course):

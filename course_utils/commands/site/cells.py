@@ -39,6 +39,7 @@ def notebook_html(notebook: NotebookNode, path: Path, *, solutions: bool) -> str
             html = prose(tr("**Solution**") + f"\n\n{problems[position].solution_text()}")
         elif cell.cell_type == "markdown":
             html = _with_attachments(prose(cell.source), cell)
+            html = re.sub(r"<h\d", rf'\g<0> data-cell="{quote(cell.get("id", ""))}"', html)
         elif quiz := QUIZ.search(cell.source):
             html = _quiz(quiz[1], path.parent, solutions)
         else:

@@ -48,7 +48,7 @@ class Links:
         target = _target(address, page) if address else page.source
         if target in self._pages and not link.has_attr("download"):
             other = self._pages[target]
-            found = fragment and other.body.find(id=[unquote(fragment), anchor(unquote(fragment))])
+            found = fragment and _heading(other, unquote(fragment))
             place = f"#{quote(str(found['id']))}" if found else ""
             link["href"] = relative(other.url, page) + place
         elif file := self._public.get(target):
@@ -65,6 +65,13 @@ class Links:
 def relative(url: str, page: Page) -> str:
     """The address of the site's `url`, from `page`."""
     return quote(posixpath.relpath(f"/{url}", posixpath.dirname(f"/{page.url}")))
+
+
+def _heading(page: Page, fragment: str) -> Tag | None:
+    """A link names a heading by its words or, as JupyterLab allows, by its cell."""
+    if fragment.startswith("cell-id="):
+        return page.body.find(None, {"data-cell": fragment.removeprefix("cell-id=")})
+    return page.body.find(id=[fragment, anchor(fragment)])
 
 
 def _public_files(course: Path) -> dict[str, Path]:
