@@ -68,16 +68,19 @@ def read_number(text: str) -> float:
     return float(text.replace("−", "-").replace(trc("decimal mark", "."), "."))
 
 
-class _Fields(Formatter):
+def format_value(value: object, spec: str) -> str:
     """Computed numbers keep Python's decimal point, so no comma may stand between thousands."""
+    text = format(value, spec)
+    if "," in spec:
+        text = text.replace(",", trc("between thousands", ","))
+    if spec.endswith("%"):
+        text = text.replace("%", trc("after a number", "%"))
+    return text
 
+
+class _Fields(Formatter):
     def format_field(self, value: object, format_spec: str) -> str:
-        text = format(value, format_spec)
-        if "," in format_spec:
-            text = text.replace(",", trc("between thousands", ","))
-        if format_spec.endswith("%"):
-            text = text.replace("%", trc("after a number", "%"))
-        return text
+        return format_value(value, format_spec)
 
 
 @cache

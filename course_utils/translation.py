@@ -73,12 +73,17 @@ def translations_file(course: Path, name: str, language: str) -> Path:
     return course / stored if (course / stored).is_file() else lessons_folder() / stored
 
 
-def read_entries(path: Path) -> dict[str, Entry]:
+def parse_toml(content: bytes, path: Path) -> dict[str, Any]:
+    """What was read or built from `path`, which an error names."""
     try:
-        entries = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return tomllib.loads(content.decode("utf-8-sig"))
     except ValueError as error:
         message = tr("{path} must be TOML, saved as UTF-8: {error}.", path=path, error=error)
         raise ValueError(message) from None
+
+
+def read_entries(path: Path) -> dict[str, Entry]:
+    entries = parse_toml(path.read_bytes(), path)
     if entries.pop("format", None) != FORMAT:
         raise ValueError(
             tr(

@@ -1,7 +1,6 @@
 """The bank of quiz questions: reading it, judging an answer, and showing it as text."""
 
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ import mistune
 
 from course_utils.course import lessons_folder
 from course_utils.language import current_language, later, tr
-from course_utils.translation import translated
+from course_utils.translation import parse_toml, translated
 
 BANK = Path("assessment", "quizzes.toml")  # Within a folder of lessons.
 FORMAT = 1
@@ -96,10 +95,10 @@ def read_bank(path: Path) -> list[Question]:
 
     A question without an up-to-date translation stays as it is, and so does one that is translated.
     """
-    bank = _parse(content := path.read_bytes(), path)  # First as it is, for the line of a fault.
+    bank = parse_toml(content := path.read_bytes(), path)  # As it is, for the line of a fault.
     if path.match(BANK.as_posix()):
         built = translated(path.parents[1], BANK.as_posix(), current_language())
-        bank = bank if built == content else _parse(built, path)
+        bank = bank if built == content else parse_toml(built, path)
     if bank.get("format") != FORMAT or not isinstance(bank.get("question"), list):
         raise ValueError(
             tr(
@@ -129,14 +128,6 @@ def read_bank(path: Path) -> list[Question]:
                 )
             )
     return questions
-
-
-def _parse(content: bytes, path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(content.decode("utf-8-sig"))
-    except ValueError as error:
-        message = tr("{path} must be TOML, saved as UTF-8: {error}.", path=path, error=error)
-        raise ValueError(message) from None
 
 
 def _called(fields: object) -> str:

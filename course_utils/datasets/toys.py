@@ -3,9 +3,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from course_utils.language import tr
+from course_utils.language import later, tr
 
-TOYS = ("moons", "rings", "blobs", "overlap", "xor", "spirals")
+TOYS = (
+    later("moons"),
+    later("rings"),
+    later("blobs"),
+    later("overlap"),
+    later("xor"),
+    later("spirals"),
+)
 
 
 def make_toy(

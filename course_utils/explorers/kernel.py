@@ -8,7 +8,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.svm import SVC
 
 from course_utils.arrays import Array, Vector
-from course_utils.datasets.toys import make_toy
+from course_utils.datasets.toys import TOYS, make_toy
 from course_utils.language import later, tr, trn
 from course_utils.plotting.inputs import plane_sample
 from course_utils.scenes.layers import decision_layers, point_layers, ring_layer
@@ -28,14 +28,6 @@ from course_utils.widgets.points import PointsExplorer
 from course_utils.widgets.snippet import arguments, literal
 
 KERNEL_NAMES = LINEAR_OR_GAUSSIAN | {later("polynomial"): "poly", later("sigmoid"): "sigmoid"}
-DATASETS = (
-    later("moons"),
-    later("rings"),
-    later("blobs"),
-    later("overlap"),
-    later("xor"),
-    later("spirals"),
-)
 PARAMETERS = {
     "linear": ("C",),
     "rbf": ("C", "gamma"),
@@ -86,7 +78,7 @@ class KernelExplorer(PointsExplorer):
         if (X is None) != (y is None) or (X is None and held_out is not None):
             raise ValueError(tr("Pass both X and y, or neither to use the built-in data sets."))
         self._own = None if X is None or y is None else _own_data(X, y, held_out)
-        names = translated(DATASETS if X is None else [OWN, *DATASETS])
+        names = translated(TOYS if X is None else [OWN, *TOYS])
         controls = {
             "dataset": choice(tr("Data"), dataset if X is None else OWN, names),
             "kernel": choice(tr("Kernel"), kernel, translated(KERNEL_NAMES)),

@@ -11,7 +11,7 @@ from sklearn.metrics.pairwise import pairwise_kernels
 
 from course_utils.arrays import Array
 from course_utils.datasets.toys import make_toy
-from course_utils.language import later, tr, trc
+from course_utils.language import tr, trc
 from course_utils.scenes.layers import decision_layers, grid_points, point_layers, ring_layer
 from course_utils.scenes.render import draw_scene
 from course_utils.scenes.scene import Labels, Layer, Lines, Points, Scene, round_ticks, scene_around
@@ -30,7 +30,7 @@ from course_utils.widgets.controls import (
 from course_utils.widgets.view import View
 
 State = tuple[Array, float, tuple[int, int] | None]
-DATASETS = (later("moons"), later("blobs"), later("overlap"), later("xor"))
+DATASETS = ("moons", "blobs", "overlap", "xor")  # Of TOYS.
 POINTS = 16
 MOST_STEPS = 3_000
 

@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 
 from course_utils.datasets.toys import TOYS, make_toy
 from course_utils.explorers.kernel import PARAMETERS, WAITING, KernelExplorer
-from course_utils.language import tr, trc
+from course_utils.language import format_value, tr, trc
 from course_utils.scenes.layers import decision_layers, point_layers, ring_layer
 from course_utils.scenes.scene import Scene, scene_around
 from course_utils.widgets.controls import Slider
@@ -75,8 +75,7 @@ def _controls() -> Json:
         else:
             control["options"] = list(widget.options.items())
         controls[name] = control
-    comma = trc("between thousands", ",")
-    options = [(f"{n:,}".replace(",", comma), n) for n in SIZES]
+    options = [(format_value(n, ","), n) for n in SIZES]
     sizes = {"label": trc("sample size", "Points"), "value": USUAL_SIZE, "options": options}
     return {"dataset": controls.pop("dataset"), "n": sizes, **controls}
 

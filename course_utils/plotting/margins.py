@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial import ConvexHull
 
 from course_utils.arrays import Array, Integers
-from course_utils.language import tr, trc
+from course_utils.language import format_value, tr
 from course_utils.scenes.layers import line_of, linear_layers, point_layers, ring_layer
 from course_utils.scenes.render import draw_scene
 from course_utils.scenes.scene import (
@@ -61,8 +61,7 @@ def multiplier_layer(w: Array, alpha: Array, X: Array, y: Integers, *, unit: flo
     norm = np.linalg.norm(w)
     offset = -0.36 if 1 / norm > 0.55 * unit else 0.36  # In the empty strip, if it is wide enough.
     places = X[support] + unit * offset * y[support, None] * w / norm
-    texts = [f"{value:.3g}" if value < 100 else f"{value:,.0f}" for value in alpha[support]]
-    texts = [text.replace(",", trc("between thousands", ",")) for text in texts]
+    texts = [format_value(value, ".3g" if value < 100 else ",.0f") for value in alpha[support]]
     return Labels(places, texts, gid="multipliers")
 
 
