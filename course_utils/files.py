@@ -2,17 +2,39 @@
 
 import os
 import secrets
+from contextlib import suppress
 from pathlib import Path
 
+_DRAFT = ".svm-course-{}.part"
 
-def write_atomically(target: Path, content: bytes) -> None:
+
+def write_atomically(target: Path, content: bytes, *, mode: int = 0o666) -> None:
     """Write under another name, then rename: however we are stopped, no file is half written."""
-    draft = target.with_name(f".svm-course-{secrets.token_hex(4)}.part")
     try:
-        with draft.open("xb") as file:
+        while not _write_once(target, content, mode):
+            pass
+    except OSError as error:  # A full disk names no file, and the other errors name the draft.
+        raise OSError(error.errno, error.strerror, str(target)) from error
+
+
+def _write_once(target: Path, content: bytes, mode: int) -> bool:
+    """False if another process has removed the draft."""
+    draft = target.with_name(_DRAFT.format(secrets.token_hex(4)))
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        with suppress(FileNotFoundError):
+            draft.replace(target)
+            return True
+        return False
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Remove what a killed process has left. One that is still writing starts its file again."""
+    for draft in folder.glob(_DRAFT.format("*")):
+        with suppress(OSError):
+            draft.unlink()

@@ -1,6 +1,7 @@
 """The language in which the package speaks. Its messages are in `notebooks/LANGUAGE/messages/`."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -10,6 +11,7 @@ from string import Formatter
 from course_utils.course import lessons_folder
 
 ENGLISH = "en"
+_NUMBER = r"\d+(\.\d+)?(e[-+]\d+)?"
 _current = ENGLISH
 
 
@@ -76,6 +78,17 @@ def format_value(value: object, spec: str) -> str:
     if spec.endswith("%"):
         text = text.replace("%", trc("after a number", "%"))
     return text
+
+
+def local_numbers(text: str) -> str:
+    """The numbers of a report, as its reader writes them: 0.5, 46% becomes 0,5 ; 46 % in French."""
+    mark, between = trc("decimal mark", "."), trc("between decimals", ", ")
+
+    def rewritten(run: re.Match[str]) -> str:
+        return run[0].replace(", ", between).replace(".", mark) if "." in run[0] else run[0]
+
+    text = re.sub(rf"(?<![\w.]){_NUMBER}(, [-−]?{_NUMBER})*(, …)?(?!\.?\d)", rewritten, text)
+    return re.sub(r"(?<=\d)%", trc("after a number", "%"), text)
 
 
 class _Fields(Formatter):

@@ -11,6 +11,7 @@ import nbformat
 
 from course_utils.commands.contents import student_files
 from course_utils.commands.editions import RELEASED, fingerprint_of, released_editions
+from course_utils.language import ENGLISH, speaking
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -39,9 +40,11 @@ def main() -> None:
         export(revision, Path(scratch))
         frozen.mkdir(exist_ok=True)
         course = Path(scratch, "notebooks")
-        for name, content in student_files(course):
-            if fingerprint_of(name, content) not in editions.setdefault(name, []):
-                editions[name].append(fingerprint_of(name, content))
+        for language in [ENGLISH, *sorted(p.parent.name for p in course.glob("*/messages"))]:
+            with speaking(language):
+                for name, content in student_files(course):
+                    if fingerprint_of(name, content) not in editions.setdefault(name, []):
+                        editions[name].append(fingerprint_of(name, content))
         for path in course.glob("*.ipynb"):
             (frozen / path.name).write_text(code_only(path), encoding="utf-8", newline="\n")
     RELEASED.write_text(json.dumps(editions, indent=1) + "\n", encoding="utf-8", newline="\n")

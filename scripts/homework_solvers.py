@@ -159,12 +159,11 @@ def model_selection(d: SimpleNamespace) -> Answers:
     }
 
 
-def study(d: SimpleNamespace) -> Answers:
+def quadratic_probabilities(parts: pd.DataFrame, new_parts: pd.DataFrame) -> Array:
     """A quadratic kernel, whose C and whose probabilities come from three folds."""
-    table = pd.concat([d.parts, d.new_parts]).drop(columns=["cracked", "bench_minutes"])
-    X = pd.get_dummies(table).astype(float)
+    X = pd.get_dummies(pd.concat([parts, new_parts]).drop(columns="cracked")).astype(float)
     X = ((X - X[:600].mean()) / X[:600].std()).fillna(0).to_numpy()
-    y = 2 * d.parts.cracked.to_numpy() - 1
+    y = 2 * parts.cracked.to_numpy() - 1
 
     def quadratic(X: Array, y: Array, new: Array, C: float) -> Array:
         beta, b = dual((1 + X @ X.T / 9) ** 2, y, C)
@@ -173,8 +172,18 @@ def study(d: SimpleNamespace) -> Answers:
     held = {C: held_out(quadratic, X[:600], y, np.arange(600) % 3, C) for C in (1, 10)}
     C = min(held, key=lambda C: np.sum(y * held[C] < 0))
     u = minimize(lambda u: np.logaddexp(0, -y * (u[0] * held[C] + u[1])).sum(), [1, 0]).x
-    p = expit(u[0] * quadratic(X[:600], y, X[600:], C) + u[1])
-    return {"classes": p > 1 / 2, "decisions": p > 1 / 6, "probabilities": p}
+    return expit(u[0] * quadratic(X[:600], y, X[600:], C) + u[1])
+
+
+def study(d: SimpleNamespace) -> Answers:
+    p = quadratic_probabilities(d.parts, d.new_parts)
+    fit_for_use = (table.drop(columns="bench_minutes") for table in (d.logged_parts, d.next_parts))
+    return {
+        "classes": p > 1 / 2,
+        "decisions": p > 1 / 6,
+        "probabilities": p,
+        "next_classes": quadratic_probabilities(*fit_for_use) > 1 / 2,
+    }
 
 
 SOLVERS = {

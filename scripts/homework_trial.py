@@ -1,4 +1,4 @@
-"""Simulate a class: how often does a neighbour's answer pass, and is an honest one refused?"""
+"""Simulate a class: how often does a slip or a neighbour's answer pass, or an honest one fail?"""
 
 import argparse
 import json
@@ -16,9 +16,10 @@ import numpy as np
 import pandas as pd
 from homework_solvers import SOLVERS
 
-from course_utils.checking.answers import FORMAT, MIME, open_copy, restore
+from course_utils.checking.answers import Answers, restore
 from course_utils.checking.key import Data
-from course_utils.commands.contents import tags
+from course_utils.checking.saved import MIME, as_record
+from course_utils.commands.editions import tags
 from course_utils.commands.homework.archive import Archive
 from course_utils.commands.homework.assignment import Assignment, find_source
 from course_utils.commands.main import main
@@ -27,7 +28,8 @@ from course_utils.progress import progress
 
 def worked_answers(assignment: Assignment, given: Data) -> dict[str, Any]:
     """What the notebook answers for these data, when every cell but the key's is run."""
-    answers, data = open_copy(assignment.key.pack("trial", given))
+    forms = {name: question.form for name, question in assignment.key.questions.items()}
+    answers, data = Answers("trial", forms), restore(given)
     key = SimpleNamespace(open_example=lambda **_: (answers, data), check_example=lambda _: None)
     names = {"key": key}
     with redirect_stdout(None), plt.rc_context(), patch.object(plt, "show", plt.close):
@@ -48,27 +50,32 @@ def simulate(assignment: Assignment, students: int) -> pd.DataFrame:
         attempts.append(("retyped", {name: retype(v) for name, v in worked[student].items()}))
         attempts.append(("second", SOLVERS[assignment.name](restore(given))))
         attempts += [("neighbour", worked[student - k]) for k in range(1, min(students, 11))]
+        data = restore(given | hidden)
+        for name, question in key.questions.items():
+            slips = (slip for _, slips in question.comparisons(data) for slip in slips)
+            attempts += [("slip", {name: retype(wrong)}) for wrong, _, _ in slips]
         for source, values in attempts:
-            for name, (marks, feedback) in key.mark(values, given | hidden).items():
+            for name, value in values.items():
+                marks, feedback = key.questions[name].mark(value, data)
                 assert marks is not None, feedback
                 rows.append((name, source, marks / key.questions[name].marks))
     return pd.DataFrame(rows, columns=["question", "source", "share"])
 
 
 def print_rates(assignment: Assignment, shares: pd.DataFrame) -> None:
-    for question, rows in shares.groupby("question", sort=False):
-        share = {source: group.share for source, group in rows.groupby("source")}
-        cells = [f"{(share['neighbour'] == 1).mean():.1%}", f"{share['neighbour'].mean():.1%}"]
-        cells += [str((share[source] < 1).sum()) for source in ("worked", "retyped", "second")]
-        cells += [f"{min(share['worked'].min(), share['second'].min()):.0%}"]
-        print(f"| {assignment.name[0]} `{question}` | {' | '.join(cells)} |", flush=True)
+    """For each question and each source of answers, how many of them earn full marks."""
+    full = (shares.share == 1).groupby([shares.question, shares.source], sort=False)
+    table = (full.sum().astype(str) + "/" + full.size().astype(str)).unstack(fill_value="")
+    honest = shares[shares.source.isin(["worked", "second"])]
+    table["lowest honest share"] = honest.groupby("question").share.min().round(2)
+    print(f"{assignment.name}\n{table.to_string()}", flush=True)
 
 
 def time_a_round(assignment: Assignment, students: int) -> None:
     """Issue to a class, hand in a zip in which every question has an answer, and mark it."""
     with tempfile.TemporaryDirectory() as scratch:
         folder, names = Path(scratch), [f"Student {k}" for k in range(students)]
-        (folder / "class.txt").write_text("\n".join(names))
+        (folder / "class.txt").write_text("\n".join(["Name", *names]))
         start = time.perf_counter()
         main(["homework", assignment.name, str(folder / "class.txt"), "--folder", scratch])
         issuing, archive = time.perf_counter() - start, Archive(folder / assignment.name)
@@ -78,8 +85,8 @@ def time_a_round(assignment: Assignment, students: int) -> None:
         with zipfile.ZipFile(folder / "in.zip", "w", zipfile.ZIP_DEFLATED) as packed:
             for number, copy in enumerate(copies):
                 notebook = json.loads((archive.folder / "hand-out" / copy.file).read_bytes())
-                record = {"format": FORMAT, "copy": copy.id, "answers": answers}
-                notebook["cells"][-1]["outputs"] = [{"data": {MIME: record}}] * 2
+                record = as_record(copy.id, answers)
+                notebook["cells"][-1]["outputs"] = [{"data": {MIME: record}}] * (len(answers) + 2)
                 name = f"{copy.student.name}_{number}_assignsubmission_file/work.ipynb"
                 packed.writestr(name, json.dumps(notebook, indent=1))
         start = time.perf_counter()

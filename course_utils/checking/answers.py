@@ -1,11 +1,12 @@
-"""A student's side of the homework: their data, and answers that are saved in the notebook.
+"""A student's side of the homework: their data, and the answers that they give.
 
-Each answer becomes an output of the type `MIME`, which `svm-course mark` reads as plain data.
+Every message also carries all the answers, as an output that `svm-course mark` reads as plain data.
 """
 
 import json
 import time
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
@@ -13,37 +14,47 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from course_utils.language import tr
+from course_utils.checking import saved
+from course_utils.language import later, tr
 
-FORMAT = 1
-MIME = "application/vnd.svm-course.answers+json"
+FORMAT = 1  # That of a copy's data cell.
 LARGEST = 1e100  # Its square is still a number.
+_LATER = later("This assignment needs a later release of the course: update the course.")
 
 
 def conform(value: Any, shape: Sequence[int], among: Sequence[float] = ()) -> NDArray[np.float64]:
     """A copy of `value` as an array of this shape, or a ValueError that says what is wrong."""
     wanted = _describe(shape)
-    try:
-        array = np.array(value)
-        if array.dtype.kind not in "biufO" or value is None:
-            raise TypeError
-        array = array.astype(float)
-    except (TypeError, ValueError, OverflowError):
-        message = tr(
-            "It should be {wanted}, with no text and no array inside a list of numbers.",
-            wanted=wanted,
-        )
-        raise ValueError(message) from None
-    if array.squeeze().shape != tuple(size for size in shape if size != 1):
-        found = _describe(array.shape)
+    numbers = _as_numbers(value, wanted)
+    if numbers.squeeze().shape != tuple(size for size in shape if size != 1):
+        found = _describe(numbers.shape)
         raise ValueError(
             tr("It should be {wanted}, but it is {found}.", wanted=wanted, found=found)
         )
-    if not (np.abs(array) < LARGEST).all():
+    if not (np.abs(numbers) < LARGEST).all():
         raise ValueError(tr("It holds NaN, an infinite value or an enormous one."))
-    if len(among) and not np.isin(array, among).all():
+    # np.linalg.eig gives real vectors a complex type, and imaginary parts of rounding error.
+    if (np.abs(numbers.imag) > 1e-9 * np.abs(numbers).max(initial=0)).any():
+        raise ValueError(tr("It should be real, but some imaginary parts are not zero."))
+    if len(among) and not np.isin(numbers.real, among).all():
         raise ValueError(tr("Every value should be one of {values}.", values=list(among)))
-    return array.reshape(shape)
+    return numbers.real.reshape(shape).copy()
+
+
+def _as_numbers(value: Any, wanted: str) -> NDArray[np.complex128]:
+    try:
+        array = np.array(value)
+        if array.dtype.kind in "biufcO" and value is not None:
+            return array.astype(complex)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    if isinstance(value, list | tuple | np.ndarray | pd.Series | pd.DataFrame):
+        message = later(
+            "It should be {wanted}, with no text and no array inside a list of numbers."
+        )
+    else:
+        message = later("It should be {wanted}, but its type is {kind}.")
+    raise ValueError(tr(message, wanted=wanted, kind=type(value).__name__))
 
 
 def _describe(shape: Sequence[int]) -> str:
@@ -60,15 +71,17 @@ def restore(stored: Mapping[str, Any]) -> SimpleNamespace:
 
 
 class Answers:
-    """The answers given in one copy of an assignment."""
+    """The answers given in one copy of an assignment. In a `folder`, they outlive the kernel."""
 
-    def __init__(self, copy: str, forms: Mapping[str, Mapping[str, Any]]) -> None:
-        self.copy, self.forms = copy, forms
-        self.given: dict[str, dict[str, Any]] = {}
-        self._clock = 0.0
+    def __init__(
+        self, copy: str, forms: Mapping[str, Mapping[str, Any]], folder: Path | None = None
+    ) -> None:
+        self.copy, self.forms, self._folder = copy, forms, folder
+        self.given = saved.in_folder(folder, copy) if folder else {}
+        self._fresh: set[str] = set()  # The questions answered since the data cell ran.
 
     def give(self, name: str, value: ArrayLike) -> None:
-        """Record an answer in the output of this cell. The last one given counts."""
+        """Record an answer. The last one that is accepted counts."""
         if name not in self.forms:
             raise ValueError(
                 tr(
@@ -77,49 +90,81 @@ class Answers:
                     names=list(self.forms),
                 )
             )
+        self._catch_up()
         earlier = " " + tr("Your earlier answer still counts.") if name in self.given else ""
         if value is ...:
-            prompt = tr("{name}: replace the three dots with your answer.", name=name)
-            self._show(prompt + earlier, [])
+            self._show(tr("{name}: replace the three dots with your answer.", name=name) + earlier)
             return
         try:
             array = conform(value, **self.forms[name])
         except ValueError as error:
-            self._show(tr("✗ {name}: NOT recorded.", name=name) + f" {error}{earlier}", [])
+            self._show(tr("✗ {name}: NOT recorded.", name=name) + f" {error}{earlier}")
             return
-        self._clock = max(time.time(), self._clock + 0.001)  # Windows's clock can stand still.
-        self.given[name] = {"time": self._clock, "value": array.tolist()}
+        # Windows's clock can stand still, and another computer's can be ahead.
+        moment = max([time.time(), *(answer["time"] + 0.001 for answer in self.given.values())])
+        self.given[name] = {"time": moment, "value": array.tolist()}
+        self._fresh.add(name)
         found = _describe(array.shape)
-        self._show(tr("✓ {name}: recorded, as {found}.", name=name, found=found), [name])
+        self._show(tr("✓ {name}: recorded, as {found}.", name=name, found=found))
 
     def check(self) -> None:
-        """Say whether every question has an answer of the right shape, and record them all."""
-        given, total = len(self.given), len(self.forms)
-        lines = [tr("{given} of {total} answers are recorded.", given=given, total=total)]
-        if missing := ", ".join(name for name in self.forms if name not in self.given):
+        """Say whether every question has an answer of the right shape."""
+        self._catch_up()
+        lines = [self._tally()]
+        if kept := [name for name in self.forms if name in self.given.keys() - self._fresh]:
             lines.append(
-                tr("✗ Missing: {names}. Answer them, or run their cells again.", names=missing)
+                tr(
+                    "Kept from an earlier run, and they still count: {names}.",
+                    names=", ".join(kept),
+                )
             )
+        if missing := ", ".join(name for name in self.forms if name not in self.given):
+            lines.append(tr("✗ Missing: {names}.", names=missing))
         else:
             lines.append(
                 tr("✓ Each has the right shape. Whether it is correct is not checked here.")
             )
         lines.append(tr("Now SAVE the notebook, with its outputs, and hand in the .ipynb file."))
-        self._show("\n".join(lines), list(self.given))
+        self._show("\n".join(lines))
 
-    def _show(self, text: str, names: list[str]) -> None:
+    def _tally(self) -> str:
+        given = len(self.given.keys() & self.forms.keys())
+        return tr("{given} of {total} answers are recorded.", given=given, total=len(self.forms))
+
+    def _catch_up(self) -> None:
+        """Another kernel may have answered in the same copy."""
+        if self._folder:
+            saved.merge(self.given, saved.in_spare(self._folder, self.copy))
+
+    def _show(self, text: str, **options: Any) -> None:
+        """Show a message, and save every answer: with it, under the data cell, and on disk."""
         from IPython.display import display
 
-        answers = {name: self.given[name] for name in names}
-        record = {"format": FORMAT, "copy": self.copy, "answers": answers}
-        display({"text/plain": text, MIME: record}, raw=True)
+        try:
+            if self._folder and self.given:
+                saved.write_spare(self._folder, self.copy, self.given)
+        except OSError as error:
+            text += "\n" + tr(
+                "No spare could be kept in {folder}: {reason}. Save the notebook, and do not "
+                "clear its outputs.",
+                folder=self._folder,
+                reason=error.strerror,
+            )
+        record = {saved.MIME: saved.as_record(self.copy, dict(self.given))}
+        if self._folder and not options:
+            tally = {"text/plain": self._tally(), **record}
+            display(tally, raw=True, display_id=self.copy, update=True)
+        display({"text/plain": text, **record}, raw=True, **options)
 
 
 def open_copy(text: str) -> tuple[Answers, SimpleNamespace]:
-    """The empty answers and the data of the copy that `svm-course homework` wrote as `text`."""
+    """The answers so far, and the data, of the copy that `svm-course homework` wrote as `text`."""
     copy = json.loads(text)
     if copy["format"] > FORMAT:
-        raise ValueError(
-            tr("This assignment needs a later release of the course: update the course.")
-        )
-    return Answers(copy["copy"], copy["forms"]), restore(copy["data"])
+        raise ValueError(tr(_LATER))
+    try:
+        answers = Answers(copy["copy"], copy["forms"], Path.cwd())
+    except saved.LaterFormat:
+        raise ValueError(tr(_LATER)) from None
+    answers._show(answers._tally(), display_id=answers.copy)
+    return answers, restore(copy["data"])

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -12,11 +13,22 @@ from numpy.typing import ArrayLike, NDArray
 
 from course_utils.checking.answers import FORMAT, Answers, conform, restore
 from course_utils.console import say
-from course_utils.language import tr
+from course_utils.language import later, local_numbers, tr, trn
 
 Data = dict[str, Any]
 Verdict = tuple[float, str]  # The share of the question's marks, and the feedback.
 Judge = Callable[[NDArray[np.float64], SimpleNamespace], Verdict]
+Slip = tuple[ArrayLike, float, str]  # A wrong answer, its share of the marks, and its cause.
+TOLERANCE, MOST_DRAWS, MOST_SHOWN = 0.01, 200, 12
+
+
+class Comparison(NamedTuple):
+    expected: ArrayLike
+    slips: Sequence[Slip]
+
+
+# A key lists its slips only in its calls of `compare`, which are noted here on request.
+_comparisons: ContextVar[list[Comparison]] = ContextVar("comparisons")
 
 
 class Result(NamedTuple):
@@ -42,7 +54,31 @@ class Question:
                 raise ValueError(tr("the share {share} is not between 0 and 1", share=share))
         except Exception as error:  # One odd answer must not stop the marking of a class.
             return Result(None, tr("The key could not mark this answer: {error!r}.", error=error))
-        return Result(round(float(share * self.marks), 2), feedback)
+        return Result(round(float(share * self.marks), 2), local_numbers(str(feedback)))
+
+    def comparisons(self, data: SimpleNamespace, value: object = None) -> list[Comparison]:
+        """What the key compares an answer with. The default answer is an arbitrary one."""
+        if value is None:
+            value = np.full(self.form["shape"], next(iter(self.form["among"]), 1))
+        noted: list[Comparison] = []
+        token = _comparisons.set(noted)
+        try:
+            self.mark(value, data)
+        finally:
+            _comparisons.reset(token)
+        return noted
+
+    def unfair_slip(self, data: SimpleNamespace) -> str | None:
+        """The cause of a listed slip that these data do not part from the right answer."""
+        for expected, slips in self.comparisons(data):
+            for wrong, share, cause in slips:
+                # Twice the tolerance, since the student's solver is not exactly the key's.
+                if share < 1 and close(wrong, expected, tolerance=2 * TOLERANCE):
+                    # A key that accepts the answer before it compares has its own tolerance.
+                    is_accepted = self.mark(expected, data).marks == self.marks
+                    if self.comparisons(data, expected) or not is_accepted:
+                        return cause
+        return None
 
 
 class Key:
@@ -66,11 +102,21 @@ class Key:
         return add
 
     def draw(self, seed: int) -> tuple[Data, Data]:
-        """One student's given and hidden data, as JSON holds them."""
-        given, hidden = json.loads(
-            json.dumps(self._draw(np.random.default_rng(seed)), default=_plain)
+        """A student's given and hidden data, as JSON holds them. No listed slip passes on them."""
+        rng = np.random.default_rng(seed)
+        for _ in range(MOST_DRAWS):
+            given, hidden = json.loads(json.dumps(self._draw(rng), default=_plain))
+            data = restore(given | hidden)
+            for name, question in self.questions.items():  # noqa: B007
+                if (cause := question.unfair_slip(data)) is not None:
+                    break
+            else:
+                return given, hidden
+        message = later(
+            "In each of {count} draws, a slip was too near the right answer. The last was “{cause}”"
+            ", in {name}. Change the data, or remove that slip."
         )
-        return given, hidden
+        raise ValueError(tr(message, count=MOST_DRAWS, name=name, cause=cause))
 
     def pack(self, copy: str, given: Data) -> str:
         """All that a student's notebook holds of the key, for `open_copy`."""
@@ -114,27 +160,47 @@ def _plain(value: Any) -> object:
     raise TypeError(tr("Data are numbers, text, arrays or DataFrames, not {kind}.", kind=kind))
 
 
-def close(answer: ArrayLike, expected: ArrayLike, *, tolerance: float = 0.01) -> bool:
+def close(answer: ArrayLike, expected: ArrayLike, *, tolerance: float = TOLERANCE) -> bool:
     """Whether no entry is wrong by more than `tolerance` times the largest expected entry."""
     error = np.abs(np.subtract(answer, expected)).max()
     return bool(error <= tolerance * np.abs(expected).max())
 
 
-def compare(
-    answer: ArrayLike, expected: ArrayLike, method: str, *slips: tuple[ArrayLike, float, str]
-) -> Verdict:
+def compare(answer: ArrayLike, expected: ArrayLike, method: str, *slips: Slip) -> Verdict:
     """Full marks if `close`. Each slip is a wrong answer, its share of the marks, and its cause."""
+    _comparisons.get([]).append(Comparison(expected, slips))
     if close(answer, expected):
         return 1, tr("Correct.")
-    both = tr("Expected: {expected}\nYours: {answer}", expected=show(expected), answer=show(answer))
-    right = f"{method}\n{both}"
+    right = f"{method}\n{_differences(*np.broadcast_arrays(answer, expected))}"
     for wrong, share, cause in slips:
         if close(answer, wrong):
             return share, f"{cause} {right}"
     return 0, right
 
 
+def _differences(answer: NDArray[Any], expected: NDArray[Any]) -> str:
+    """Both arrays. Where some entries are right, only those that are not."""
+    wrong = ~(np.abs(answer - expected) <= TOLERANCE * np.abs(expected).max())
+    both = tr(
+        "Expected: {expected}\nYours: {answer}",
+        expected=show(expected[wrong]),
+        answer=show(answer[wrong]),
+    )
+    if wrong.all():
+        return both
+    places = [str(place) for place in np.argwhere(wrong)[:MOST_SHOWN].tolist()]
+    which = trn(
+        "{n} of the {size} entries differs, at {places} (counted from 0).",
+        "{n} of the {size} entries differ, at {places} (counted from 0).",
+        wrong.sum(),
+        size=wrong.size,
+        places=" ".join(places) + " …" * int(wrong.sum() > MOST_SHOWN),
+    )
+    return f"{which}\n{both}"
+
+
 def show(values: ArrayLike) -> str:
     """The first few values, for feedback."""
     flat = np.ravel(values)
-    return ", ".join(f"{value:.4g}" for value in flat[:12]) + (", …" if flat.size > 12 else "")
+    more = ", …" if flat.size > MOST_SHOWN else ""
+    return ", ".join(f"{value:.4g}" for value in flat[:MOST_SHOWN]) + more

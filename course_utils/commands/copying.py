@@ -15,13 +15,9 @@ from course_utils.commands.arguments import (
     path,
 )
 from course_utils.commands.contents import EVERYTHING, SOLVED, course_files
-from course_utils.commands.lessons import (
-    Record,
-    choose_language,
-    read_record,
-    update_folder,
-    write_record,
-)
+from course_utils.commands.folders import Record, choose_language, read_record, write_record
+from course_utils.commands.lessons import Report, update_folder
+from course_utils.commands.publishing import finish_publishing, is_published
 from course_utils.console import say
 from course_utils.course import lessons_folder
 from course_utils.files import write_atomically
@@ -35,7 +31,7 @@ def update(words: Sequence[str]) -> None:
     add_course(parser)
     options = parser.parse_args(words)
     choose_language(options.lang, options.course, options.folder)
-    copy_and_tell(options.folder, course=options.course, beside=True)
+    copy_only(options.folder, course=options.course, beside=True)
 
 
 def solutions(words: Sequence[str]) -> None:
@@ -90,7 +86,7 @@ def new(words: Sequence[str]) -> None:
 
 def copy_and_tell(
     folder: Path, *, course: Path | None = None, beside: bool = False, solutions: bool = False
-) -> None:
+) -> Report:
     """Update a student's folder, and say what happened."""
     source = course or read_record(folder).source(folder)
     try:
@@ -98,8 +94,8 @@ def copy_and_tell(
     except OSError as error:
         raise CommandError(
             tr(
-                "cannot copy the lessons from {source} to {folder}: {reason} ({file}). Name "
-                "a folder that you can write to: svm-course FOLDER",
+                "cannot copy the lessons from {source} to {folder}: {reason} ({file}). Free "
+                "some space, or name a folder that you can write to: svm-course FOLDER",
                 source=source,
                 folder=folder,
                 reason=error.strerror,
@@ -137,6 +133,14 @@ def copy_and_tell(
                 command=command_line("update", str(folder)),
             )
         )
+    return report
+
+
+def copy_only(folder: Path, *, course: Path | None, beside: bool = False) -> None:
+    """Update a folder that is not about to be opened. That is also how an edition is published."""
+    report = copy_and_tell(folder, course=course, beside=beside)
+    if is_published(folder):
+        finish_publishing(folder, report)
 
 
 def command_line(*words: str) -> str:

@@ -1,32 +1,23 @@
 """Keep a student's folder of lessons up to date, without ever touching their work."""
 
-import json
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 
 from course_utils.commands.arguments import CommandError
-from course_utils.commands.contents import SOLVED, student_files
-from course_utils.commands.editions import EMPTY, fingerprint, fingerprint_of, released_editions
-from course_utils.course import RECORD, lessons_folder
-from course_utils.files import write_atomically
-from course_utils.language import ENGLISH, current_language, speaking, tr, use_language
-
-FORMAT = 2  # A folder of format 1 has no record.
-
-
-@dataclass
-class Record:
-    """What a folder remembers. Without it, no work is at risk."""
-
-    origins: dict[str, str] = field(default_factory=dict)  # The edition each file started from.
-    course: str = ""  # The instructor's folder that it follows. "." marks that folder itself.
-    language: str = ENGLISH
-
-    def source(self, folder: Path) -> Path:
-        """Where the folder's lessons come from."""
-        return folder / self.course if self.course else lessons_folder()
+from course_utils.commands.contents import SOLVED, is_within, student_files
+from course_utils.commands.editions import (
+    EMPTY,
+    completed,
+    fingerprint,
+    fingerprint_of,
+    released_editions,
+)
+from course_utils.commands.folders import read_record, write_record
+from course_utils.commands.privacy import check_shareable
+from course_utils.files import remove_drafts, write_atomically
+from course_utils.language import current_language, speaking, tr
 
 
 @dataclass
@@ -38,20 +29,7 @@ class Report:
     kept: list[str] = field(default_factory=list)
     outdated: list[str] = field(default_factory=list)  # Kept, though a newer edition exists.
     beside: list[str] = field(default_factory=list)  # Newer editions of kept lessons.
-
-
-def is_course_folder(folder: Path) -> bool:
-    """Whether `svm-course` has put lessons there."""
-    return any((folder / name).is_file() for name in [RECORD, *released_editions()])
-
-
-def choose_language(asked: str | None, *folders: Path | None) -> None:
-    """Use the language that was asked for, or else the first other than English in a record."""
-    recorded = (read_record(folder).language for folder in folders if folder)
-    try:
-        use_language(asked or next((code for code in recorded if code != ENGLISH), ENGLISH))
-    except ValueError as error:
-        raise CommandError(tr("--lang: {error}", error=error)) from error
+    dropped: list[str] = field(default_factory=list)  # Since the last update from an instructor.
 
 
 def copy_lessons(folder: Path) -> tuple[int, int]:
@@ -71,7 +49,8 @@ def update_folder(
     adds those of the sheets.
     """
     before = read_record(folder)
-    record = Record(dict(before.origins), str(course or before.course), current_language())
+    record = replace(before, course=str(course or before.course), language=current_language())
+    record.origins = dict(before.origins)
     source, report = record.source(folder), Report()
     folder.mkdir(parents=True, exist_ok=True)
     if source.exists() and source.samefile(folder):
@@ -80,11 +59,22 @@ def update_folder(
         raise CommandError(
             tr("{folder} is an instructor's own course. Name another folder.", folder=folder)
         )
-    for name, content in student_files(source):
-        if solutions or not name.endswith(SOLVED) or (folder / name).exists():
-            _update(folder, name, content, record.origins, report, beside)
-    if record != before:
-        write_record(folder, record)
+    check_shareable(source)
+    files = dict(student_files(source))
+    for place in {folder, *((folder / name).parent for name in files)}:
+        remove_drafts(place)
+    if files:  # A course that is out of reach has withdrawn nothing.
+        gone = (name for name in record.origins if name not in files and is_within(name))
+        record.withdrawn = [name for name in gone if (folder / name).exists()]
+        if before.course:
+            report.dropped = [name for name in record.withdrawn if name not in before.withdrawn]
+    try:
+        for name, content in files.items():
+            if solutions or not name.endswith(SOLVED) or (folder / name).exists():
+                _update(folder, name, content, record.origins, report, beside)
+    finally:
+        if record != before:
+            write_record(folder, record)
     return report
 
 
@@ -93,8 +83,8 @@ def _update(
 ) -> None:
     target, newest = folder / name, fingerprint_of(name, content)
     editions = released_editions().get(name, [])
-    origin = origins.get(name, editions[0] if editions else None)
-    found = fingerprint(target)
+    recorded = origins.get(name, editions[0] if editions else "")
+    origin, found = completed(recorded, target, content, editions), fingerprint(target)
     if not os.path.lexists(target):
         target.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(target, content)
@@ -108,7 +98,7 @@ def _update(
         report.kept.append(name)
         if origin != newest:
             _offer(folder, name, content, origins, report, beside)
-        return
+            return
     origins[name] = newest
 
 
@@ -116,37 +106,24 @@ def _offer(
     folder: Path, name: str, content: bytes, origins: dict[str, str], report: Report, beside: bool
 ) -> None:
     """Report a newer edition once, or write it as NAME.new.ipynb, NAME.new2.ipynb and so on."""
-    newest = fingerprint_of(name, content)
-    given = [other for other, origin in origins.items() if origin == newest]
-    if not beside:
+    newest, (stem, suffix) = fingerprint_of(name, content), os.path.splitext(name)
+    given = [
+        other
+        for other, origin in origins.items()
+        if other.startswith(f"{stem}.new")
+        and completed(origin, folder / other, content, []) == newest
+    ]
+    # An update that was interrupted, or that runs at the same time, has not recorded its file.
+    names = (f"{stem}.new{k if k > 1 else ''}{suffix}" for k in count(1))
+    for free in names:
+        if not os.path.lexists(folder / free) or fingerprint(folder / free) == newest:
+            break
+    if (folder / free).exists():
+        origins[free] = newest
+    elif not beside:
         if not given:
             report.outdated.append(name)
     elif not any((folder / other).exists() for other in given):
-        stem, suffix = os.path.splitext(name)
-        names = (f"{stem}.new{k if k > 1 else ''}{suffix}" for k in count(1))
-        free = next(other for other in names if not os.path.lexists(folder / other))
         write_atomically(folder / free, content)
         origins[free] = newest
         report.beside.append(free)
-
-
-def read_record(folder: Path) -> Record:
-    try:
-        stored = json.loads((folder / RECORD).read_text(encoding="utf-8"))
-        if stored["format"] > FORMAT:
-            raise CommandError(
-                tr(
-                    "{folder} was made by a later release of the course. Update the course, or "
-                    "name another folder.",
-                    folder=folder,
-                )
-            )
-        course, language = stored.get("course", ""), stored.get("language", ENGLISH)
-        return Record(dict(stored["origins"]), str(course), str(language))
-    except (OSError, ValueError, KeyError, TypeError):
-        return Record()
-
-
-def write_record(folder: Path, record: Record) -> None:
-    stored = {"format": FORMAT, **vars(record)}
-    write_atomically(folder / RECORD, json.dumps(stored, indent=1).encode())

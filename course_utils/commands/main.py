@@ -7,9 +7,10 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from course_utils.commands.arguments import CommandError, add_course, add_folder, parser_for
-from course_utils.commands.copying import copy_and_tell
+from course_utils.commands.copying import copy_and_tell, copy_only
+from course_utils.commands.folders import choose_language, is_course_folder
 from course_utils.commands.launch import launch, split_options
-from course_utils.commands.lessons import choose_language, is_course_folder
+from course_utils.console import say
 from course_utils.language import ENGLISH, languages, speaking, tr
 
 OPTIONS = ["--copy-only", "--course", "--lang", "--help", "-h"]
@@ -43,9 +44,17 @@ def start(words: Sequence[str]) -> None:
         parser.error(str(error))
     options = parser.parse_args(ours)
     choose_language(options.lang, options.course, options.folder)
-    copy_and_tell(options.folder, course=options.course)
-    if not options.copy_only:
-        launch(options.folder, lab_options)
+    if options.copy_only:
+        copy_only(options.folder, course=options.course)
+        return
+    try:
+        copy_and_tell(options.folder, course=options.course)
+    except CommandError as error:
+        if not any(options.folder.glob("*.ipynb")):
+            raise
+        say(f"svm-course: {error}")
+        say(tr("The update did not finish. The lessons open as they are."))
+    launch(options.folder, lab_options)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -61,14 +70,30 @@ def main(argv: Sequence[str] | None = None) -> int:
     asked = [f"--lang={language}"] if options.lang else []
     try:
         with speaking(language):
-            if _names_a_subcommand(words):
-                resolve_name(f"{__package__}.{SUBCOMMANDS[words[0]][0]}")(asked + words[1:])
-            else:
-                start(asked + words)
+            _run(asked, words)
     except CommandError as error:
         print(f"svm-course: {error}", file=sys.stderr)
         return 1
     return 0
+
+
+def _run(asked: list[str], words: list[str]) -> None:
+    try:
+        if _names_a_subcommand(words):
+            resolve_name(f"{__package__}.{SUBCOMMANDS[words[0]][0]}")(asked + words[1:])
+        else:
+            start(asked + words)
+    except OSError as error:
+        if not error.filename:
+            raise
+        raise CommandError(
+            tr(
+                "cannot use {file}: {reason}. Check that you may read and write there, and that "
+                "the disk is not full. Then run the command again.",
+                file=error.filename,
+                reason=error.strerror,
+            )
+        ) from error
 
 
 def _names_a_subcommand(words: Sequence[str]) -> bool:

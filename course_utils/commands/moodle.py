@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from course_utils.checking.bank import Option, Question, as_html, find_bank, read_bank
 from course_utils.commands.arguments import CommandError, add_course, parser_for, path
-from course_utils.commands.lessons import choose_language
+from course_utils.commands.folders import choose_language
 from course_utils.console import say
 from course_utils.files import write_atomically
 from course_utils.language import tr, trn
@@ -59,7 +59,8 @@ def as_xml(questions: Sequence[Question]) -> bytes:
         if question.lesson != lesson:
             lesson = question.lesson
             name = tr("Lesson {number}", number=lesson.replace("/", "//"))
-            category = "/".join(["$course$/top", tr("Support vector machines"), name])
+            # With `$course$/` before it, Moodle 5 would scatter the questions over system banks.
+            category = "/".join(["top", tr("Support vector machines"), name])
             _text(SubElement(quiz, "question", type="category"), "category", category)
         quiz.append(_question(question))
     ElementTree.indent(quiz)

@@ -10,7 +10,7 @@ from course_utils.checking.checker import Exercise
 from course_utils.checking.record import passed
 from course_utils.commands.arguments import CommandError, add_current_folder, parser_for
 from course_utils.commands.contents import course_files, read_file
-from course_utils.commands.lessons import choose_language, is_course_folder, read_record
+from course_utils.commands.folders import choose_language, is_course_folder, read_record
 from course_utils.commands.notebooks import checked_problems, read_notebook
 from course_utils.console import say
 from course_utils.language import later, tr

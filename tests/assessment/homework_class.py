@@ -1,7 +1,9 @@
 """A class that is set a tiny private assignment, and does it without a kernel."""
 
+import contextlib
 import csv
 import json
+import tempfile
 import zipfile
 from pathlib import Path
 from unittest.mock import patch
@@ -24,16 +26,25 @@ def command(*words):
     return main(list(map(str, words)))
 
 
-def work_on(file, code=RIGHT):
-    """A copy as Jupyter would save it, once its data cell and these new cells have run."""
+def work_on(file, code=RIGHT, home=None):
+    """A copy as Jupyter would save it, once its data cell and these new cells have run.
+
+    Unless a `home` is given, the student works in a new folder.
+    """
     notebook, names = json.loads(file.read_bytes()), {}
     (data,) = (cell for cell in notebook["cells"] if "open_copy" in "".join(cell["source"]))
-    exec("".join(data["source"]), names)
-    for source in code:
-        with patch("IPython.display.display") as display:
-            exec(source, names)
-        outputs = [{"data": call.args[0]} for call in display.call_args_list]
-        notebook["cells"].append({"cell_type": "code", "source": source, "outputs": outputs})
+    cells = [{"cell_type": "code", "source": source} for source in code]
+    with tempfile.TemporaryDirectory() as new, contextlib.chdir(home or new):
+        for cell in [data, *cells]:
+            with patch("IPython.display.display") as display:
+                exec("".join(cell["source"]), names)
+            cell["outputs"] = []
+            for call in display.call_args_list:
+                if call.kwargs.get("update"):
+                    data["outputs"] = [{"data": call.args[0]}]
+                else:
+                    cell["outputs"].append({"data": call.args[0]})
+    notebook["cells"] += cells
     return notebook
 
 
@@ -72,8 +83,8 @@ class Class:
         (file,) = self.assignment.glob(f"hand-out/*_00{number}.ipynb")
         return file
 
-    def work(self, number, code=RIGHT):
-        return work_on(self.copy(number), code)
+    def work(self, number, code=RIGHT, home=None):
+        return work_on(self.copy(number), code, home)
 
     def hand_in(self, files, *, zipped=False):
         place = self.home / f"in-{self.runs}{'.zip' * zipped}"

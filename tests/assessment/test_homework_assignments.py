@@ -9,7 +9,7 @@ from homework_trial import simulate, worked_answers
 from support import NOTEBOOKS
 
 from course_utils.checking.answers import restore
-from course_utils.commands.contents import tags
+from course_utils.commands.editions import tags
 from course_utils.commands.homework.assignment import Assignment, find_source
 
 

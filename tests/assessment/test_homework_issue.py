@@ -118,7 +118,7 @@ def test_a_key_is_corrected_in_the_archive(group):
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
-    [(b'"format": 1', b'"format": 2', "later release"), (b'"given"', b"", "is damaged")],
+    [(b'"format": 2', b'"format": 3', "later release"), (b'"given"', b"", "is damaged")],
 )
 def test_an_unreadable_archive_stops_the_marking(group, capsys, old, new, message):
     file = next(group.assignment.glob("archive/*.json"))
@@ -172,7 +172,7 @@ def test_a_private_question_is_added_to_an_edition(tmp_path):
     ("old", "new", "message"),
     [
         ('"key"', '"keys"', "students would see cell 2"),
-        ('"solution"', '"solutions"', "students would see cell 10"),
+        ('"solution"', '"solutions"', "students would see cell 8"),
         ('"data"', '"other"', "tag it"),
         ("Key(draw)", "Key(drew)", "cell 2 of"),
         ("rng.uniform(2, 9)", "{2, 9}", "cannot draw its data"),
@@ -262,3 +262,93 @@ def test_the_first_formats_are_still_answered_and_extended(tmp_path):
         EMILE: ("", "missing"),
         WEI: ("6", ""),
     }
+
+
+@pytest.mark.parametrize("ids", [("", ""), (",ID", ",001")])
+def test_a_corrected_list_corrects_a_name_and_keeps_its_data(tmp_path, capsys, ids):
+    group = Class(tmp_path, f"Name{ids[0]}\nÈeslav Dvoøák{ids[1]}\n")
+    ((old_name, _),), (X,) = group.copies().items(), data_of(group).values()
+    work = work_on(group.assignment / "hand-out" / old_name)
+    assert group.issue(f"Name{ids[0]}\nČeslav Dvořák{ids[1]}\n") == 0
+    assert "is taken to be Èeslav Dvoøák" in capsys.readouterr().out
+    ((name, content),) = group.copies().items()
+    assert "ceslav-dvorak" in name and "Česlav Dvořák" in content.decode()
+    assert data_of(group) == {"Česlav Dvořák": X}
+    assert group.mark({"a.ipynb": work}) == {"Česlav Dvořák": ("6", "")}
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("Lena Brandt,002\n", "nothing in common"),
+        (f"{ADA},001\nLena Borel,002\n{EMILE},003\n{WEI},004\n", "unclear who received"),
+        (f"{WEI},009\n", "To add a namesake, list both"),
+    ],
+)
+def test_a_doubtful_match_issues_nothing(group, capsys, rows, message):
+    before = group.copies(), data_of(group)
+    assert group.issue(f"Name,ID\n{rows}") == 1 and message in capsys.readouterr().err
+    assert (group.copies(), data_of(group)) == before
+
+
+def test_the_whole_class_corrects_ids_that_were_row_numbers(group, capsys):
+    before = data_of(group)
+    rows = f"1,{ADA},4107\n2,Lena Brandt,4250\n3,{EMILE},4108\n4,{WEI},4109\n"
+    assert group.issue(f"No.,Name,Student ID\n{rows}") == 0
+    said = capsys.readouterr().out
+    assert f"{EMILE} (4108) is taken to be {EMILE} (002)" in said and "(4250) is new" in said
+    assert before.items() < data_of(group).items() and len(group.copies()) == 4
+    # A namesake who has the identity from which an earlier copy was drawn.
+    assert group.issue(f"Name,ID\n{WEI},4109\n{WEI},003\n") == 0
+    copies = Archive(group.assignment).copies()
+    assert len({str(copy.given) for copy in copies}) == len(copies) == 5
+
+
+@pytest.mark.parametrize(
+    ("cell", "is_refused"),
+    [
+        (nbformat.v4.new_code_cell('answers.give("centre", data.X.mean(axis=0))'), True),
+        (nbformat.v4.new_code_cell("answers.give(\n  'centre',\n  [1, 2])"), True),
+        (
+            nbformat.v4.new_code_cell('answers.give("centre", ...)\n# answers.give("centre", m)'),
+            True,
+        ),
+        (nbformat.v4.new_code_cell('answers.give("centre", X[..., 0])'), True),
+        (nbformat.v4.new_code_cell("%time answers.give(name, value)"), True),
+        (nbformat.v4.new_markdown_cell('Try `answers.give("centre", m)`.'), True),
+        (nbformat.v4.new_code_cell("m = 3", metadata={"tags": ["Solution"]}), True),
+        (nbformat.v4.new_markdown_cell("It is 3.", metadata={"tags": ["soluton"]}), True),
+        (nbformat.v4.new_code_cell("m = 3", metadata={"tags": ["keys"]}), True),
+        (nbformat.v4.new_markdown_cell('Write `answers.give("name", value)`.'), False),
+        (nbformat.v4.new_code_cell("answers.give( 'signs', ... )"), False),
+        (nbformat.v4.new_code_cell("m = 3", metadata={"tags": ["hide-input"]}), False),
+    ],
+)
+def test_a_copy_that_would_show_an_answer_is_refused(tmp_path, capsys, cell, is_refused):
+    notebook = nbformat.read(TINY, as_version=4)
+    notebook.cells.insert(4, cell)
+    nbformat.write(notebook, tmp_path / "mine.ipynb")
+    (tmp_path / "list.csv").write_text(ADA)
+    for words in (["list.csv"], ["--practice"]):
+        assert command("homework", "mine.ipynb", *words) == is_refused
+        assert ("cell 5 of" in capsys.readouterr().err) == is_refused
+    assert bool(list(tmp_path.rglob("archive/*"))) != is_refused
+
+
+def test_an_issued_source_that_shows_an_answer_is_still_marked(group, capsys):
+    edited(group.assignment / "archive", '\\"centre\\", ...', '\\"centre\\", mine')
+    assert group.mark({"a.ipynb": group.work(1)})[ADA] == ("6", "")
+    assert group.issue("Late Comer") == 1 and "cell 5 of" in capsys.readouterr().err
+
+
+def test_a_full_disk_is_named_and_leaves_no_damaged_secret(tmp_path, monkeypatch, capsys):
+    def refuse(_):
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "list.csv").write_text(ADA)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", refuse)
+        assert command("homework", TINY, "list.csv") == 1
+    assert "secret.txt: No space left on device" in capsys.readouterr().err
+    assert not list((tmp_path / "svm-homework").iterdir())
+    assert command("homework", TINY, "list.csv") == 0

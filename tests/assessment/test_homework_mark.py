@@ -9,7 +9,7 @@ import pytest
 from bs4 import BeautifulSoup
 from homework_class import ADA, EMILE, RIGHT, TINY, WEI, Class, as_bytes, command, upload, work_on
 
-from course_utils.checking.answers import MIME
+from course_utils.checking.saved import MIME
 from course_utils.commands.homework import submissions
 
 FULL, MISSING = ("6", ""), ("", "missing")
@@ -159,10 +159,11 @@ def test_missing_answers_are_flagged(group):
 
 
 @pytest.mark.parametrize("names", ["ab", "ba"])
-def test_of_duplicates_the_latest_is_marked(group, names):
+def test_of_one_senders_files_the_latest_is_marked(group, names):
     old, new = group.work(1), group.work(1, [WRONG, *RIGHT[1:], *RIGHT[1:]])
-    assert group.mark(dict(zip(names, [old, new], strict=True)))[ADA] == ("4", "duplicate")
-    assert group.rows[0]["file"] == names[1]
+    paths = [upload(ADA, 71, name) for name in names]
+    assert group.mark(dict(zip(paths, [old, new], strict=True)))[ADA] == ("4", "duplicate")
+    assert group.rows[0]["file"] == paths[1]
 
 
 def test_someone_elses_notebook_flags_both_and_costs_its_owner_nothing(group):
@@ -177,16 +178,6 @@ def test_pasted_cells_are_flagged_and_earn_nothing(group):
     work = group.work(2, RIGHT[:1])
     work["cells"] += group.work(1)["cells"][-1:]
     assert group.mark({upload(EMILE, 72): work})[EMILE] == ("2", "someone else's, incomplete")
-
-
-def test_a_stranger_is_flagged_and_is_sent_nobodys_feedback(group):
-    files = {upload("Some One", 79): group.work(1), upload("Borel Emile", 72): group.work(2)}
-    files[upload("Borel Emile", 72, "report.pdf")] = b"%PDF"
-    assert group.mark(files) == {ADA: ("6", "other sender"), EMILE: FULL, WEI: MISSING}
-    with zipfile.ZipFile(group.out / "feedback-for-moodle.zip") as packed:
-        (name,) = packed.namelist()
-        assert "_72_assignsubmission_file/" in name
-        assert packed.read(name).decode() == group.feedback(2)
 
 
 @pytest.mark.parametrize(

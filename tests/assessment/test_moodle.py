@@ -86,3 +86,9 @@ def test_it_replaces_its_own_export_and_no_other_file(tmp_path, capsys):
     assert (tmp_path / "quiz.xml").read_text() == "<quiz>mine</quiz>"
     assert main(["moodle", str(tmp_path / "no folder" / "quiz.xml")]) == 1
     assert capsys.readouterr().err.count("Name another") == 2
+
+
+def test_the_categories_lie_within_the_chosen_bank(tmp_path):
+    categories = export(tmp_path / "quiz.xml").xpath("//category/text/text()")
+    assert categories[0] == "top/Support vector machines/Lesson 00"
+    assert all(category.startswith("top/") for category in categories)

@@ -84,7 +84,7 @@ def test_a_subcommand_does_not_take_the_name_of_a_students_folder(tmp_path, laun
 def test_a_folder_that_cannot_be_made(tmp_path, launched, capsys):
     (tmp_path / "taken").write_text("a file")
     assert cli.main(["taken"]) == 1
-    assert "Name a folder that you can write to" in capsys.readouterr().err and not launched
+    assert "name a folder that you can write to" in capsys.readouterr().err and not launched
 
 
 def test_importing_changes_nothing():

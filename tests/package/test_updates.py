@@ -1,6 +1,8 @@
 """Corrections reach a student's folder, and their work is never touched."""
 
+import errno
 import json
+import os
 import shlex
 import shutil
 import subprocess
@@ -9,17 +11,19 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from jupyterlab.labapp import LabApp
 from support import NOTEBOOKS
 
 from course_utils.cli import main
-from course_utils.commands import lessons
+from course_utils.commands import folders
 from course_utils.commands.editions import fingerprint, released_editions
+from course_utils.files import remove_drafts, write_atomically
 
 FROZEN = Path(__file__).parent / "folders"
 WELCOME = "00_welcome.ipynb"
 
 
-@pytest.fixture(params=["format_1", "format_2"])
+@pytest.fixture(params=["format_1", "format_2", "format_3"])
 def folder(request, tmp_path):
     """A folder with lesson 00 in an older edition: the first release's, or one on record."""
     return shutil.copytree(FROZEN / request.param, tmp_path / "mes cours")
@@ -114,18 +118,112 @@ def test_a_process_killed_in_mid_copy_leaves_whole_lessons(folder):
     assert subprocess.run([sys.executable, "-c", code, folder, "--copy-only"]).returncode == 9
     assert [path.read_bytes() for path in folder.glob("[0-9]*")] == [old]
     main([str(folder), "--copy-only"])
-    assert all(map(is_current, folder.glob("[0-9]*")))
+    assert all(map(is_current, folder.glob("[0-9]*"))) and not list(folder.rglob("*.part"))
 
 
 def test_a_damaged_record_loses_nothing_and_a_later_one_is_refused(folder, capsys):
     change(folder / WELCOME, work_on_it)
     mine = (folder / WELCOME).read_bytes()
-    (folder / lessons.RECORD).write_text("{")
+    (folder / folders.RECORD).write_text("{")
     assert main([str(folder), "--copy-only"]) == 0
-    (folder / lessons.RECORD).write_text(json.dumps({"format": lessons.FORMAT + 1}))
+    (folder / folders.RECORD).write_text(json.dumps({"format": folders.FORMAT + 1}))
     assert main([str(folder), "--copy-only"]) == 1
     assert "later release" in capsys.readouterr().err and (folder / WELCOME).read_bytes() == mine
 
 
 def test_the_first_release_is_known_by_its_fingerprints():
     assert fingerprint(FROZEN / "format_1" / WELCOME) == released_editions()[WELCOME][0]
+
+
+def tag_it(notebook):
+    notebook.cells[0].metadata.tags = ["mine"]
+
+
+def change_its_slides(notebook):
+    notebook.cells[0].metadata.slideshow = {"slide_type": "notes"}
+
+
+def inspect_it(notebook):
+    """What JupyterLab's property inspector writes, without being asked."""
+    for cell in notebook.cells:
+        cell.metadata = {"tags": [], "slideshow": {"slide_type": ""}, **cell.metadata}
+
+
+@pytest.mark.parametrize("edit", [tag_it, change_its_slides])
+def test_tags_and_slide_types_are_work(folder, edit, capsys):
+    change(folder / WELCOME, edit)
+    mine = (folder / WELCOME).read_bytes()
+    for _ in range(2):
+        assert main([str(folder), "--copy-only"]) == 0
+        assert (folder / WELCOME).read_bytes() == mine and "newer" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("edit", "is_kept"), [(tag_it, True), (inspect_it, False)])
+def test_a_correction_of_slide_types_reaches_those_who_changed_none(tmp_path, edit, is_kept):
+    course, work = shutil.copytree(FROZEN / "format_1", tmp_path / "course"), tmp_path / "work"
+    main([str(work), "--copy-only", "--course", str(course)])
+    change(work / WELCOME, edit)
+    change(course / WELCOME, change_its_slides)
+    main([str(work), "--copy-only"])
+    assert ((work / WELCOME).read_bytes() != (course / WELCOME).read_bytes()) == is_kept
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_a_record_of_format_2_tells_a_removed_tag_from_a_new_edition(tmp_path, language, capsys):
+    main([str(tmp_path), "--copy-only", "--lang", language])
+    record = json.loads((tmp_path / folders.RECORD).read_bytes())
+    origins = {name: origin.partition(".")[0] for name, origin in record["origins"].items()}
+    old = {"format": 2, "origins": origins, "course": "", "language": language}
+    (tmp_path / folders.RECORD).write_text(json.dumps(old))
+    change(tmp_path / WELCOME, lambda notebook: notebook.cells[1].metadata.pop("tags"))
+    mine = (tmp_path / WELCOME).read_bytes()
+    assert main(["update", str(tmp_path)]) == 0
+    assert (tmp_path / WELCOME).read_bytes() == mine and not list(tmp_path.glob("*.new*"))
+    assert json.loads((tmp_path / folders.RECORD).read_bytes()) == record
+
+
+def test_an_update_that_lost_its_record_writes_no_second_new_edition(folder, capsys):
+    change(folder / WELCOME, work_on_it)
+    main([str(folder), "--copy-only"])
+    record = (folder / folders.RECORD).read_bytes()
+    main(["update", str(folder)])
+    (folder / folders.RECORD).write_bytes(record)
+    main(["update", str(folder)])
+    assert [path.name for path in folder.glob("*.new*")] == ["00_welcome.new.ipynb"]
+
+
+def test_simultaneous_updates_leave_one_new_edition_and_no_draft(folder):
+    change(folder / WELCOME, work_on_it)
+    (folder / ".svm-course-0badf00d.part").write_text("left by a killed update")
+    command = [sys.executable, "-m", "course_utils.cli", "update", folder]
+    running = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for _ in range(4)]
+    assert [process.wait() for process in running] == [0] * 4
+    assert [path.name for path in folder.glob("*.new*")] == ["00_welcome.new.ipynb"]
+    assert not list(folder.rglob("*.part"))
+
+
+def test_a_write_survives_the_removal_of_its_draft(tmp_path, monkeypatch):
+    sweeps = iter([lambda: remove_drafts(tmp_path), lambda: None])
+    monkeypatch.setattr(os, "fsync", lambda _: next(sweeps)())
+    write_atomically(tmp_path / "file", b"whole")
+    assert files_in(tmp_path) == {tmp_path / "file": b"whole"}
+
+
+@pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
+def test_lessons_that_cannot_be_updated_still_open(folder, tmp_path, monkeypatch, capsys, code):
+    def refuse(_):
+        raise OSError(code, os.strerror(code))
+
+    launched, before = [], files_in(folder)
+    monkeypatch.setattr(LabApp, "launch_instance", launched.append)
+    monkeypatch.setattr(os, "fsync", refuse)
+    assert main([str(folder)]) == 0 and len(launched) == 1 and files_in(folder) == before
+    said = capsys.readouterr().out
+    assert f"{os.strerror(code)} ({folder}" in said and ".part" not in said
+    assert main([str(folder), "--copy-only"]) == main([str(tmp_path / "new")]) == 1
+    assert len(launched) == 1
+
+
+def test_a_folder_of_format_3_passes_on_nothing_that_was_withdrawn(tmp_path):
+    assert main([str(tmp_path), "--copy-only", "--course", str(FROZEN / "format_3")]) == 0
+    assert [path.name for path in tmp_path.glob("[!.]*")] == [WELCOME]

@@ -3,7 +3,7 @@
 import hmac
 import json
 import secrets
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import platformdirs
@@ -11,22 +11,23 @@ import platformdirs
 from course_utils.checking.key import Data
 from course_utils.commands.arguments import CommandError
 from course_utils.commands.homework.assignment import Assignment
+from course_utils.commands.homework.platforms import Row
 from course_utils.commands.homework.students import Student
 from course_utils.files import write_atomically
 from course_utils.language import tr
 
-FORMAT = 1
+FORMAT = 2  # Format 1 has no `row`, and its students have no `login`.
 DEFAULT_FOLDER = "svm-homework"
-COPY_ID = r"svm-copy-[0-9a-f]{20}"
 
 
-@dataclass
+@dataclass(eq=False)
 class Copy:
     id: str
     student: Student
     file: str
     given: Data
     hidden: Data
+    row: Row = field(default_factory=dict)
 
 
 def practice_folder() -> Path:
@@ -39,8 +40,7 @@ def read_secret(folder: Path) -> bytes:
     file = folder / "secret.txt"
     if not file.exists():
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        file.touch(mode=0o600)
-        file.write_text(secrets.token_hex(32), encoding="ascii")
+        write_atomically(file, secrets.token_hex(32).encode(), mode=0o600)
     secret = file.read_bytes().strip()
     if len(secret) < 32:
         raise CommandError(
@@ -76,20 +76,25 @@ class Archive:
     def copies(self) -> list[Copy]:
         return sorted(map(self.read, self.ids()), key=lambda copy: copy.file)
 
-    def add(self, assignment: Assignment, student: Student, file: str, secret: bytes) -> Copy:
-        """Draw a student's data, and keep them. The copy's id reveals nothing of the seed."""
+    def draw(self, assignment: Assignment, student: Student, file: str, secret: bytes) -> Copy:
+        """A new copy. Its id reveals nothing of the seed."""
+        identity = [assignment.name, student.name, student.id, student.email, student.participant]
 
         def digest(purpose: str) -> str:
-            message = [purpose, assignment.name, *asdict(student).values()]
-            return hmac.new(secret, json.dumps(message).encode(), "sha256").hexdigest()
+            return hmac.new(secret, json.dumps([purpose, *identity]).encode(), "sha256").hexdigest()
 
+        # A copy keeps its id when its student is corrected, so a newcomer's may be taken.
+        while (copy_id := f"svm-copy-{digest('id')[:20]}") in self.ids():
+            identity.append("again")
         try:
             given, hidden = assignment.key.draw(int(digest("seed"), 16))
         except Exception as error:
+            fault = f"{type(error).__name__}: {error}"
             raise CommandError(
-                tr("{name} cannot draw its data: {error!r}.", name=assignment.name, error=error)
+                tr("{name} cannot draw its data. {fault}", name=assignment.name, fault=fault)
             ) from error
-        copy = Copy(f"svm-copy-{digest('id')[:20]}", student, file, given, hidden)
-        stored = {"format": FORMAT, **vars(copy), "student": asdict(student)}
+        return Copy(copy_id, student, file, given, hidden)
+
+    def write(self, copy: Copy) -> None:
+        stored = {"format": FORMAT, **vars(copy), "student": asdict(copy.student)}
         write_atomically(self.files / f"{copy.id}.json", json.dumps(stored).encode())
-        return copy

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -9,22 +10,24 @@ from course_utils.commands import arguments
 from course_utils.commands.arguments import CommandError
 from course_utils.commands.contents import course_files
 from course_utils.commands.copying import command_line
+from course_utils.commands.folders import choose_language, read_record
 from course_utils.commands.homework import archive as archives
 from course_utils.commands.homework.archive import Archive, Copy, read_secret
 from course_utils.commands.homework.assignment import Assignment, find_source
-from course_utils.commands.homework.moodle import write_upload
-from course_utils.commands.homework.students import Student, read_class
-from course_utils.commands.lessons import choose_language, read_record
+from course_utils.commands.homework.class_list import read_class
+from course_utils.commands.homework.platforms import Row, write_moodle_zip
+from course_utils.commands.homework.recognising import corrected, recognise
+from course_utils.commands.homework.students import Student
 from course_utils.console import say
 from course_utils.course import lessons_folder, student_folder
-from course_utils.files import write_atomically
+from course_utils.files import remove_drafts, write_atomically
 from course_utils.language import tr
 from course_utils.progress import progress
 
 
 def homework(words: Sequence[str]) -> None:
     """Write a notebook for each student of a class, with that student's own data.
-    Run it again to add late students: the copies already issued never change."""
+    Run it again to add late students, or to correct names. Issued data never change."""
     parser = arguments.parser_for("homework", homework)
     parser.add_argument(
         "assignment", metavar="ASSIGNMENT", help=tr("1 to 4, a name, or a notebook")
@@ -45,22 +48,17 @@ def homework(words: Sequence[str]) -> None:
         parser.error(tr("give either a class list or --practice."))
     choose_language(options.lang, options.course)
     source = find_source(options.assignment, options.course)
-    try:
-        if options.practice:
-            lessons = Path(arguments.DEFAULT_FOLDER).resolve()
-            usual = student_folder() or (lessons if lessons.is_dir() else Path.cwd())
-            folder = options.folder or usual
-            choose_language(options.lang, options.course, folder)
-            _keep_private(folder, [], options.course)
-            _practise(source, folder)
-        else:
-            folder = options.folder or Path(archives.DEFAULT_FOLDER).resolve()
-            _keep_private(folder, [source, options.students], options.course)
-            _issue(source, read_class(options.students), folder)
-    except OSError as error:
-        raise CommandError(
-            tr("cannot use {file}: {reason}.", file=error.filename, reason=error.strerror)
-        ) from error
+    if options.practice:
+        lessons = Path(arguments.DEFAULT_FOLDER).resolve()
+        usual = student_folder() or (lessons if lessons.is_dir() else Path.cwd())
+        folder = options.folder or usual
+        choose_language(options.lang, options.course, folder)
+        _keep_private(folder, [], options.course)
+        _practise(source, folder)
+    else:
+        folder = options.folder or Path(archives.DEFAULT_FOLDER).resolve()
+        _keep_private(folder, [source, options.students], options.course)
+        _issue(source, read_class(options.students), folder)
 
 
 def _keep_private(folder: Path, files: list[Path], named: Path | None) -> None:
@@ -78,25 +76,41 @@ def _keep_private(folder: Path, files: list[Path], named: Path | None) -> None:
                 raise CommandError(f"{fault} {advice}")
 
 
-def _issue(source: Path, students: list[Student], folder: Path) -> None:
+def _issue(source: Path, students: dict[Student, Row], folder: Path) -> None:
     archive = Archive(folder / source.stem)
+    earlier = archive.copies()
+    known = recognise(list(students), earlier)
     current, secret = Assignment(source), read_secret(folder)
-    assignment, earlier = _freeze(current, archive), archive.copies()
-    known = _recognise(students, earlier)
+    assignment = _freeze(current, archive)
+    if len(known) < len(students):
+        assignment.check_copies(assignment.key.questions)
     names = {copy.file for copy in earlier}
-    out, uploads = archive.folder / "hand-out", {}
+    out, uploads, news = archive.folder / "hand-out", {}, []
     out.mkdir(exist_ok=True)
-    for student in progress(students, tr("Writing")):
-        copy = known.get(student)
-        if copy is None:
+    remove_drafts(out)
+    for listed, row in progress(students.items(), tr("Writing")):
+        old = known.get(listed)
+        student = corrected(old.student, listed) if old else listed
+        if old and old.student.name_words == student.name_words:
+            name = old.file
+        else:
             name = _free_name(f"{assignment.name}_{student.slug}", names.__contains__)
-            copy = archive.add(assignment, student, name, secret)
             names.add(name)
-        if not (out / copy.file).exists():
-            write_atomically(out / copy.file, _notebook(assignment, copy))
+        copy = old or archive.draw(assignment, student, name, secret)
+        copy = replace(copy, student=student, file=name, row=row or copy.row)
+        if old and old.student.name != student.name:
+            _take_back(out / old.file, _notebook(assignment, old))
+        if not old or vars(old) != vars(copy):
+            archive.write(copy)
+        if not (out / name).exists():
+            write_atomically(out / name, _notebook(assignment, copy))
         if student.participant:
-            uploads[student.name, student.participant] = out / copy.file
-    shown = ", ".join(student.name for student in students[:3]) + ", …" * (len(students) > 3)
+            uploads[student.name, student.participant] = out / name
+        if earlier and (not old or _described(old.student) != _described(listed)):
+            news.append(_news(listed, old, name))
+    for line in news:
+        say(line)
+    shown = ", ".join(student.name for student in list(students)[:3]) + ", …" * (len(students) > 3)
     say(tr("{title}, for {shown}", title=assignment.title, shown=shown))
     say(
         tr(
@@ -107,10 +121,32 @@ def _issue(source: Path, students: list[Student], folder: Path) -> None:
         )
     )
     if uploads:
-        write_upload(archive.folder / "hand-out-for-moodle.zip", uploads)
+        write_moodle_zip(archive.folder / "hand-out-for-moodle.zip", uploads)
     if absent := len(earlier) - len(known):
         say(tr("Copies kept for students who are not on this list: {absent}.", absent=absent))
     say(tr("Keep the rest of {folder} private, and back it up: marking needs it.", folder=folder))
+
+
+def _take_back(file: Path, written: bytes) -> None:
+    """Remove a copy that bears a wrong name, unless someone has worked in it."""
+    if file.exists() and file.read_bytes() == written:
+        file.unlink()
+
+
+def _news(listed: Student, old: Copy | None, file: str) -> str:
+    if not old:
+        return tr("{student} is new, and gets {file}.", student=_described(listed), file=file)
+    return tr(
+        "{student} is taken to be {earlier}, and keeps the same data, in {file}.",
+        student=_described(listed),
+        earlier=_described(old.student),
+        file=file,
+    )
+
+
+def _described(student: Student) -> str:
+    identifier = student.id or student.email or student.participant
+    return f"{student.name} ({identifier})" if identifier else student.name
 
 
 def _practise(source: Path, folder: Path) -> None:
@@ -118,7 +154,8 @@ def _practise(source: Path, folder: Path) -> None:
     assignment = _freeze(Assignment(source), archive)
     folder.mkdir(parents=True, exist_ok=True)
     name = _free_name(f"practice_{assignment.name}", lambda name: (folder / name).exists())
-    copy = archive.add(assignment, Student(tr("you")), name, secrets.token_bytes(32))
+    copy = archive.draw(assignment, Student(tr("you")), name, secrets.token_bytes(32))
+    archive.write(copy)
     write_atomically(folder / name, _notebook(assignment, copy))
     say(
         tr(
@@ -132,6 +169,7 @@ def _practise(source: Path, folder: Path) -> None:
 def _freeze(current: Assignment, archive: Archive) -> Assignment:
     """The edition that the first copy came from, which every later student receives too."""
     if not archive.ids():
+        current.check_copies(current.key.questions)
         archive.files.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_atomically(archive.source, current.content)
         return current
@@ -153,22 +191,6 @@ def _freeze(current: Assignment, archive: Archive) -> Assignment:
             )
         )
     return frozen
-
-
-def _recognise(students: list[Student], earlier: list[Copy]) -> dict[Student, Copy]:
-    """The copy that each student already has."""
-    pairs = [(s, copy) for s in students for copy in earlier if s.is_same(copy.student)]
-    for student, copy in pairs:
-        if sum(s is student or c is copy for s, c in pairs) > 1:
-            raise CommandError(
-                tr(
-                    "it is unclear who received {file}, since several students resemble {name}. "
-                    "Use the columns of the first list, and tell namesakes apart.",
-                    file=copy.file,
-                    name=student.name,
-                )
-            )
-    return dict(pairs)
 
 
 def _free_name(stem: str, is_taken: Callable[[str], bool]) -> str:

@@ -7,15 +7,17 @@ from pathlib import Path
 from course_utils.commands import arguments
 from course_utils.commands.arguments import CommandError
 from course_utils.commands.homework import archive as archives
-from course_utils.commands.homework import report
-from course_utils.commands.homework.archive import Archive
+from course_utils.commands.homework import feedback, report
+from course_utils.commands.homework.archive import Archive, Copy
 from course_utils.commands.homework.assignment import Assignment
-from course_utils.commands.homework.matching import Outcome, mark_outcome, match
-from course_utils.commands.homework.moodle import sender_of, write_upload
+from course_utils.commands.homework.borrowing import flag_borrowed
+from course_utils.commands.homework.matching import match
+from course_utils.commands.homework.outcomes import Outcome, mark_outcome
+from course_utils.commands.homework.platforms import MOODLE, write_moodle_zip
 from course_utils.commands.homework.submissions import Submission, read_submissions
 from course_utils.console import say
 from course_utils.files import write_atomically
-from course_utils.language import tr, use_language
+from course_utils.language import tr, trn, use_language
 from course_utils.progress import progress
 
 
@@ -36,12 +38,7 @@ def mark(words: Sequence[str]) -> None:
         help=tr("the folder that `svm-course homework` wrote; default: %(default)s"),
     )
     options = parser.parse_args(words)
-    try:
-        _mark(options.place, options.folder, options.lang)
-    except OSError as error:
-        raise CommandError(
-            tr("cannot use {file}: {reason}.", file=error.filename, reason=error.strerror)
-        ) from error
+    _mark(options.place, options.folder, options.lang)
 
 
 def _mark(place: Path, folder: Path, language: str | None) -> None:
@@ -92,34 +89,59 @@ def _open(archive: Archive, language: str | None) -> Assignment:
 
 def _mark_class(assignment: Assignment, archive: Archive, files: list[Submission]) -> None:
     outcomes = match(files, archive.copies())
+    for outcome in progress(outcomes, tr("Marking")):
+        mark_outcome(outcome, assignment.key)
+    flag_borrowed(outcomes, assignment.key)
     folders = (archive.folder / f"marked-{run}" for run in count(1))
     out, uploads = next(folder for folder in folders if not folder.exists()), {}
     (out / "feedback").mkdir(parents=True)
-    for outcome in progress(outcomes, tr("Marking")):
-        mark_outcome(outcome, assignment.key)
+    for outcome in outcomes:
         if copy := outcome.copy:
             page = out / "feedback" / Path(copy.file).with_suffix(".html")
-            write_atomically(page, report.feedback_page(assignment, copy.student, outcome))
-            sender = outcome.marked and sender_of(outcome.marked.path)
-            if sender and "other sender" not in dict(outcome.flags):
-                uploads[sender] = page
+            write_atomically(page, feedback.feedback_page(assignment, copy, outcome))
+            if participant := _participant(outcome, copy):
+                uploads[copy.student.name, participant] = page
     write_atomically(out / "marks.csv", report.marks_table(assignment, outcomes))
-    marked = sum(outcome.total is not None for outcome in outcomes)
+    _summarise(assignment, outcomes, out)
+    report.write_for_platform(assignment, outcomes, out)
+    if uploads:
+        write_moodle_zip(out / "feedback-for-moodle.zip", uploads)
+
+
+def _participant(outcome: Outcome, copy: Copy) -> str:
+    """The number under which Moodle should give a student their page, if that is certain."""
+    files = [outcome.marked] if outcome.marked else outcome.files if outcome.is_vouched_for else []
+    senders = (outcome.senders[file.path] for file in files)
+    numbers = {sender.key for sender in senders if sender and sender.platform is MOODLE}
+    return numbers.pop() if len(numbers) == 1 else copy.student.participant
+
+
+def _summarise(assignment: Assignment, outcomes: list[Outcome], out: Path) -> None:
+    marked = [outcome for outcome in outcomes if outcome.total is not None]
     flagged = [outcome for outcome in outcomes if outcome.flags]
     say(
         tr(
             "{title}: {marked} of {issued} marked, {flagged} to look at.",
             title=assignment.title,
-            marked=marked,
-            issued=len(archive.ids()),
+            marked=len(marked),
+            issued=sum(outcome.copy is not None for outcome in outcomes),
             flagged=len(flagged),
         )
     )
     for outcome in flagged[:20]:
         who = outcome.copy.student.name if outcome.copy else outcome.files[0].path
-        say(f"  {who!r}: {', '.join(dict(outcome.flags))}")
+        say("  " + tr("{name}: {total}", name=repr(who), total=report.flag_names(outcome)))
     if flagged[20:]:
         say("  " + tr("and {count} more.", count=len(flagged) - 20))
+    if unsure := sum(not outcome.is_vouched_for for outcome in marked):
+        say(
+            trn(
+                "{n} marked file has no known sender, and is credited to the owner of its data.",
+                "{n} marked files have no known sender, and are credited to the owners of their "
+                "data.",
+                unsure,
+            )
+        )
     say(
         tr(
             "The marks and all the flags: {marks}\nThe feedback: {feedback}",
@@ -127,21 +149,20 @@ def _mark_class(assignment: Assignment, archive: Archive, files: list[Submission
             feedback=out / "feedback",
         )
     )
-    if uploads:
-        write_upload(out / "feedback-for-moodle.zip", uploads)
 
 
 def _mark_practice(assignment: Assignment, archive: Archive, file: Submission) -> None:
-    outcome = Outcome(archive.copies()[0], [file])
+    (copy,) = archive.copies()
+    outcome = Outcome(copy, [file])
     mark_outcome(outcome, assignment.key)
-    for name, marks, feedback, _ in report.feedback_rows(assignment, outcome):
-        say(tr("{name}: {marks}. {feedback}", name=name, marks=marks, feedback=feedback))
-    for _, note in outcome.flags:
+    for name, marks, text, _ in feedback.feedback_rows(assignment, outcome):
+        say(tr("{name}: {marks}. {feedback}", name=name, marks=marks, feedback=text))
+    for note in feedback.notes(outcome, copy):
         say(note)
     say(
         tr(
             "{title}: {total}.",
             title=assignment.title,
-            total=report.total_line(assignment, outcome),
+            total=feedback.total_line(assignment, outcome),
         )
     )

@@ -1,92 +1,96 @@
-"""The table of marks, and a student's page of feedback."""
+"""The tables of marks: one for the instructor, and one for the platform that gave the list."""
 
 import csv
 import io
 import re
-from html import escape
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
 
 from course_utils.commands.homework.assignment import Assignment
-from course_utils.commands.homework.matching import Outcome
+from course_utils.commands.homework.feedback import number
+from course_utils.commands.homework.outcomes import Outcome
+from course_utils.commands.homework.platforms import Marks, platform_of
 from course_utils.commands.homework.students import Student
-from course_utils.language import current_language, tr
-
-PAGE = """<!doctype html>
-<html lang="{language}"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<title>{title}</title>
-<style>
-body {{ font: 1rem/1.5 system-ui, sans-serif; max-width: 52rem; margin: auto; padding: 1rem }}
-table {{ border-collapse: collapse; width: 100% }}
-th, td {{ text-align: left; vertical-align: top; padding: .5rem; border-top: 1px solid #ccc }}
-tr > :nth-child(-n + 2) {{ white-space: nowrap }}
-td {{ white-space: pre-line }}
-.lost {{ background: #fff4e5 }}
-</style>
-<h1>{title}</h1>
-<p>{result}</p>
-{notes}
-{table}
-</html>
-"""
-# The other flags name other students, or are for the instructor to judge.
-TOLD = {"missing", "unreadable", "unsaved", "incomplete", "duplicate"}
+from course_utils.console import say
+from course_utils.files import write_atomically
+from course_utils.language import tr, trc
 
 
-def number(marks: float | None) -> str:
-    return "" if marks is None else f"{marks:g}"
+def flag_names(outcome: Outcome) -> str:
+    names = {
+        "missing": trc("flag", "missing"),
+        "unreadable": trc("flag", "unreadable"),
+        "wrong notebook": trc("flag", "wrong notebook"),
+        "unsaved": trc("flag", "unsaved"),
+        "conflict": trc("flag", "conflict"),
+        "key failed": trc("flag", "key failed"),
+        "incomplete": trc("flag", "incomplete"),
+        "duplicate": trc("flag", "duplicate"),
+        "someone else's": trc("flag", "someone else's"),
+        "shared": trc("flag", "shared"),
+        "borrowed": trc("flag", "borrowed"),
+        "other sender": trc("flag", "other sender"),
+        "unknown": trc("flag", "unknown"),
+    }
+    return ", ".join(names[kind] for kind in dict(outcome.flags))
 
 
 def marks_table(assignment: Assignment, outcomes: list[Outcome]) -> bytes:
-    questions, text = assignment.key.questions, io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["name", "id", "email", "total", "flags", *questions, "file", "notes"])
+    questions = assignment.key.questions
+    before, after = tr("name,id,email,total,flags"), tr("file,notes,copy")
+    rows = [[*before.split(","), *questions, *after.split(",")]]
     for outcome in outcomes:
         student = outcome.copy.student if outcome.copy else Student("")
         marks = [number(result.marks) for result in outcome.results.values()]
         files = [outcome.marked] if outcome.marked else outcome.files
-        row = [student.name, student.id, student.email, number(outcome.total)]
-        row.append(", ".join(dict.fromkeys(kind for kind, _ in outcome.flags)))
+        row = [student.name, student.id, student.email, number(outcome.total), flag_names(outcome)]
         row += marks or [""] * len(questions)
         row.append(", ".join(file.path for file in files))
         row.append(" ".join(note for _, note in outcome.flags))
-        writer.writerow(map(_as_text, row))
-    return text.getvalue().encode("utf-8-sig")  # The mark tells Excel that it is UTF-8.
+        rows.append([*row, outcome.copy.id if outcome.copy else ""])
+    # Where the decimal mark is a comma, Excel expects semicolons. The BOM tells it of UTF-8.
+    return _csv(rows, delimiter=";" if "," in number(0.5) else ",").encode("utf-8-sig")
+
+
+def write_for_platform(assignment: Assignment, outcomes: list[Outcome], folder: Path) -> None:
+    """Marked students only, since an empty cell can erase a grade."""
+    lists: dict[tuple[str, ...], Marks] = defaultdict(list)
+    marked = [(o.copy, o.total) for o in outcomes if o.copy and o.total is not None]
+    for copy, total in marked:
+        if copy.row:
+            lists[tuple(copy.row)].append((copy.row, total))
+    headings = max(lists, key=lambda headings: len(lists[headings]), default=())
+    if platform := platform_of(headings):
+        rows = platform.write(lists[headings], assignment.title, assignment.most)
+        target = folder / f"marks-for-{platform.name.lower()}.csv"
+        lines = [list(rows[0]), *(list(row.values()) for row in rows)]
+        write_atomically(target, _csv(lines, quoting=csv.QUOTE_ALL).encode())
+        say(
+            tr(
+                "The marks to import into {platform}: {target}",
+                platform=platform.name,
+                target=target,
+            )
+        )
+    left_out = [copy for copy, _ in marked if not platform or tuple(copy.row) != headings]
+    if left_out and (platform or any(copy.student.participant for copy in left_out)):
+        say(
+            tr(
+                "No mark can be imported for {names}. Run `svm-course homework` with the "
+                "platform's latest list, then mark again.",
+                names=", ".join(copy.student.name for copy in left_out),
+            )
+        )
+
+
+def _csv(rows: Iterable[list[str]], **options: Any) -> str:
+    text = io.StringIO()
+    csv.writer(text, **options).writerows(map(_as_text, row) for row in rows)
+    return text.getvalue()
 
 
 def _as_text(cell: str) -> str:
     """Stop a spreadsheet from seeing a formula, whichever separator it splits the line at."""
-    return re.sub(r"(^|[;\t\r\n])(?=[\s\"]*[=+@-])", r"\1'", cell)
-
-
-def total_line(assignment: Assignment, outcome: Outcome) -> str:
-    out_of = sum(question.marks for question in assignment.key.questions.values())
-    if outcome.total is None:
-        return tr("not marked")
-    return tr("{total:g} out of {most:g}", total=outcome.total, most=out_of)
-
-
-def feedback_rows(assignment: Assignment, outcome: Outcome) -> list[tuple[str, str, str, bool]]:
-    """Each question's name, marks and feedback, and whether marks were lost."""
-    rows = []
-    for position, (name, (marks, feedback)) in enumerate(outcome.results.items(), 1):
-        most = assignment.key.questions[name].marks
-        rows.append((f"{position}. {name}", f"{number(marks)} / {most:g}", feedback, marks != most))
-    return rows
-
-
-def feedback_page(assignment: Assignment, student: Student, outcome: Outcome) -> bytes:
-    notes = [note for kind, note in outcome.flags if kind in TOLD]
-    if outcome.total is None:
-        notes.append(tr("This is not a mark of zero. Please contact your instructor."))
-    table = ""
-    for name, marks, feedback, lost in feedback_rows(assignment, outcome):
-        cells = f"<th>{escape(name)}<td>{marks}<td>{escape(feedback)}"
-        table += f'<tr class="lost">{cells}</tr>' if lost else f"<tr>{cells}</tr>"
-    total = f"<strong>{total_line(assignment, outcome)}</strong>"
-    headings = "<th>".join([tr("Question"), tr("Marks"), tr("Feedback")])
-    return PAGE.format(
-        language=current_language(),
-        title=escape(assignment.title),
-        result=tr("{name}: {total}", name=escape(student.name), total=total),
-        notes="".join(f"<p>{escape(note)}</p>" for note in notes),
-        table=table and f"<table><tr><th>{headings}</tr>{table}</table>",
-    ).encode()
+    return re.sub(r"(^|[;,\t\r\n])(?!-$)(?=[\s\"]*[=+@-])", r"\1'", cell)

@@ -1,6 +1,5 @@
 """Read what was handed in, as data alone. Nothing is run, and nothing is unpacked to the disk."""
 
-import json
 import re
 import zipfile
 from collections.abc import Callable, Iterator
@@ -9,16 +8,14 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from course_utils.checking.answers import FORMAT, MIME
+from course_utils.checking import saved
 from course_utils.commands.arguments import CommandError
-from course_utils.commands.homework.archive import COPY_ID
 from course_utils.language import later, tr
 from course_utils.progress import progress
 
 MOST_FILES, MOST_MB_EACH, MOST_MB = 5000, 20, 2000
-_CLUTTER = re.compile(
-    r"(^|/)(__MACOSX|\.ipynb_checkpoints|\.git)/|(^|/)(\._|\.DS_Store|Thumbs\.db)"
-)
+# Hidden files include checkpoints, and the spare of the answers.
+_CLUTTER = re.compile(r"(^|/)(__MACOSX/|Thumbs\.db|\.(?!\.?/|ipynb$))")
 Entry = tuple[str, int, Callable[[], IO[Any]]]  # A file's name, its size, and how to open it.
 
 
@@ -27,18 +24,18 @@ class Submission:
     path: str
     fault: str = ""  # Why it cannot be read: a message for `why`.
     copies: set[str] = field(default_factory=set)  # The id of each copy that it mentions.
-    answers: dict[str, dict[str, tuple[float, object]]] = field(default_factory=dict)
+    answers: dict[str, saved.Given] = field(default_factory=dict)
 
     @property
     def why(self) -> str:
         return tr(self.fault, path=self.path, most=MOST_MB_EACH)
 
     def values(self, copy: str) -> dict[str, object]:
-        return {name: value for name, (_, value) in self.answers.get(copy, {}).items()}
+        return {name: answer["value"] for name, answer in self.answers.get(copy, {}).items()}
 
     def latest(self, copy: str) -> float:
         """When the last answer was given, or 0."""
-        return max((time for time, _ in self.answers.get(copy, {}).values()), default=0)
+        return max((answer["time"] for answer in self.answers.get(copy, {}).values()), default=0)
 
 
 def read_submissions(place: Path, *, ignore: Path) -> list[Submission]:
@@ -106,30 +103,14 @@ def _read(name: str, size: int, opener: Callable[[], IO[bytes]]) -> Submission:
     if content.startswith(b"PK\x03\x04"):
         found.fault = later("{path} is a zip or a document: unpack it, and mark the folder.")
         return found
-    found.copies = {match.decode() for match in re.findall(COPY_ID.encode(), content)}
+    found.copies = {match.decode() for match in re.findall(saved.COPY_ID.encode(), content)}
     try:
-        for cell in json.loads(content)["cells"]:
-            for output in cell.get("outputs", []):
-                if MIME in output.get("data", {}):
-                    _take(output["data"][MIME], found)
-    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
-        found.answers, found.fault = (
-            {},
-            found.fault or later("{path} is damaged, or is not a notebook."),
-        )
-    return found
-
-
-def _take(record: Any, found: Submission) -> None:
-    """Keep the latest answer to each question, wherever its cell now stands."""
-    if record["format"] != FORMAT:
+        found.answers = saved.in_notebook(content)
+        found.copies.update(found.answers)
+    except saved.LaterFormat:
         found.fault = later(
             "{path} was answered with a later release: update the course, and mark again."
         )
-        raise ValueError(found.fault)
-    found.copies.add(record["copy"])
-    kept = found.answers.setdefault(record["copy"], {})
-    for name, answer in record["answers"].items():
-        time = float(answer["time"])
-        if name not in kept or time >= kept[name][0]:
-            kept[name] = time, answer["value"]
+    except saved.DAMAGE:
+        found.fault = later("{path} is damaged, or is not a notebook.")
+    return found

@@ -10,8 +10,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from course_utils import playground
 from course_utils.commands.arguments import CommandError, add_course, parser_for, path
-from course_utils.commands.contents import check_shareable
-from course_utils.commands.lessons import choose_language
+from course_utils.commands.folders import choose_language
+from course_utils.commands.privacy import check_files, check_notebooks
 from course_utils.commands.running import with_results
 from course_utils.commands.site.folder import fill
 from course_utils.commands.site.links import Links, relative
@@ -64,7 +64,7 @@ def site(words: Sequence[str]) -> None:
             )
         )
     try:
-        check_shareable(course)
+        check_notebooks(course)
         with with_results(course) as edition:
             files, lost = site_files(edition, solutions=options.solutions)
         fill(options.out, files)
@@ -105,6 +105,8 @@ def site_files(course: Path, *, solutions: bool) -> tuple[dict[str, bytes], set[
     links = Links([*pages, play], course)
     for page in pages:
         links.mend(page)
+    shown = [file.relative_to(course).as_posix() for file in (*lessons, *sheets)]
+    check_files(course, [*shown, *(name for name in links.files if (course / name).exists())])
 
     contents = make_page("", "index.html", "contents", _heading(tr("Support vector machines")))
     written = [

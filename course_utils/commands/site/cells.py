@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 
 from course_utils.checking.bank import as_markdown, find_bank, read_bank
 from course_utils.commands.arguments import CommandError
-from course_utils.commands.contents import tags
+from course_utils.commands.editions import tags
 from course_utils.commands.notebooks import checked_problems
 from course_utils.commands.site.prose import listing, prose
 from course_utils.language import tr

@@ -12,7 +12,8 @@ from bs4 import BeautifulSoup
 from nbformat import NotebookNode
 
 from course_utils.commands.arguments import CommandError
-from course_utils.commands.contents import SOLVED, course_files, tags
+from course_utils.commands.contents import SOLVED, course_files
+from course_utils.commands.editions import tags
 from course_utils.commands.notebooks import read_notebook
 from course_utils.commands.site.cells import notebook_html, picture_address
 from course_utils.commands.site.prose import listing, prose

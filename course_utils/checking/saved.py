@@ -1,0 +1,74 @@
+"""Where a student's answers are saved: in their notebook's outputs, and in a spare file beside it.
+
+Jupyter clears outputs freely, so the spare file puts them back. Only the notebook is handed in.
+"""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from course_utils.files import write_atomically
+
+FORMAT = 1
+MIME = "application/vnd.svm-course.answers+json"
+COPY_ID = r"svm-copy-[0-9a-f]{20}"
+DAMAGE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
+Given = dict[str, dict[str, Any]]  # The `time` and the `value` of each question's answer.
+
+
+class LaterFormat(Exception):
+    """The answers were saved by a later release."""
+
+
+def as_record(copy: str, given: Given) -> dict[str, Any]:
+    return {"format": FORMAT, "copy": copy, "answers": given}
+
+
+def merge(given: Given, others: Given) -> None:
+    """Keep in `given` the latest answer to each question."""
+    for name, answer in others.items():
+        time = float(answer["time"])
+        if name not in given or time >= given[name]["time"]:
+            given[name] = {"time": time, "value": answer["value"]}
+
+
+def in_notebook(content: bytes) -> dict[str, Given]:
+    """The answers of each copy, wherever their cells now stand. A damaged file raises `DAMAGE`."""
+    outputs = (out for cell in json.loads(content)["cells"] for out in cell.get("outputs", []))
+    return _by_copy([out["data"][MIME] for out in outputs if MIME in out.get("data", {})])
+
+
+def in_folder(folder: Path, copy: str) -> Given:
+    """The answers in the spare file, and in the saved notebook, which may have come without it."""
+    given: Given = {}
+    for notebook in folder.glob("*.ipynb"):
+        with suppress(OSError, *DAMAGE):
+            if copy.encode() in (content := notebook.read_bytes()):
+                merge(given, in_notebook(content)[copy])
+    merge(given, in_spare(folder, copy))
+    return given
+
+
+def in_spare(folder: Path, copy: str) -> Given:
+    try:
+        return _by_copy([json.loads(_spare(folder, copy).read_bytes())])[copy]
+    except (OSError, *DAMAGE):
+        return {}
+
+
+def write_spare(folder: Path, copy: str, given: Given) -> None:
+    write_atomically(_spare(folder, copy), json.dumps(as_record(copy, given)).encode())
+
+
+def _spare(folder: Path, copy: str) -> Path:
+    return folder / f".{copy}.answers"
+
+
+def _by_copy(records: list[Any]) -> dict[str, Given]:
+    found: dict[str, Given] = {}
+    for record in records:
+        if record["format"] != FORMAT:
+            raise LaterFormat
+        merge(found.setdefault(record["copy"], {}), record["answers"])
+    return found

@@ -1,0 +1,65 @@
+"""What a folder of lessons remembers, in its `.svm-course.json`."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from course_utils.commands.arguments import CommandError
+from course_utils.commands.editions import released_editions
+from course_utils.course import RECORD, lessons_folder
+from course_utils.files import write_atomically
+from course_utils.language import ENGLISH, tr, use_language
+
+FORMAT = 3  # A folder of format 1 has no record. For format 2, see `editions.completed`.
+
+
+@dataclass
+class Record:
+    """Without it, no work is at risk."""
+
+    origins: dict[str, str] = field(default_factory=dict)  # The edition each file started from.
+    course: str = ""  # The instructor's folder that it follows. "." marks that folder itself.
+    language: str = ENGLISH
+    withdrawn: list[str] = field(default_factory=list)  # Here, but no longer in the course.
+
+    def source(self, folder: Path) -> Path:
+        """Where the folder's lessons come from."""
+        return folder / self.course if self.course else lessons_folder()
+
+
+def read_record(folder: Path) -> Record:
+    try:
+        stored = json.loads((folder / RECORD).read_text(encoding="utf-8"))
+        if stored["format"] > FORMAT:
+            raise CommandError(
+                tr(
+                    "{folder} was made by a later release of the course. Update the course, or "
+                    "name another folder.",
+                    folder=folder,
+                )
+            )
+        origins = {name: str(origin) for name, origin in dict(stored["origins"]).items()}
+        course, language = stored.get("course", ""), stored.get("language", ENGLISH)
+        return Record(origins, str(course), str(language), list(stored.get("withdrawn", [])))
+    except (OSError, ValueError, KeyError, TypeError):
+        return Record()
+
+
+def write_record(folder: Path, record: Record) -> None:
+    stored = {"format": FORMAT, **vars(record)}
+    write_atomically(folder / RECORD, json.dumps(stored, indent=1).encode())
+
+
+def is_course_folder(folder: Path) -> bool:
+    """Whether `svm-course` has put lessons there."""
+    lessons = (name for name in released_editions() if name[0].isdigit())
+    return any((folder / name).is_file() for name in [RECORD, *lessons])
+
+
+def choose_language(asked: str | None, *folders: Path | None) -> None:
+    """Use the language that was asked for, or else the first other than English in a record."""
+    recorded = (read_record(folder).language for folder in folders if folder)
+    try:
+        use_language(asked or next((code for code in recorded if code != ENGLISH), ENGLISH))
+    except ValueError as error:
+        raise CommandError(tr("--lang: {error}", error=error)) from error

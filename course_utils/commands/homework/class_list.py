@@ -1,0 +1,281 @@
+"""Read a class list. Where a row may not be a student, stop: a guess would cost someone a mark."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from course_utils.commands.arguments import CommandError
+from course_utils.commands.homework import names
+from course_utils.commands.homework.platforms import Row, heading, platform_of
+from course_utils.commands.homework.students import Student, words
+from course_utils.console import say
+from course_utils.datasets.tables.cells import ALWAYS_MISSING, TableError
+from course_utils.datasets.tables.summaries import TOTAL
+from course_utils.datasets.tables.text import decode, read_text
+from course_utils.datasets.tables.workbook import read_workbook, unpacked_size
+from course_utils.language import tr
+
+MOST_BYTES, MOST_STUDENTS = 5_000_000, 2000
+_OF_STUDENT = "(of(the)?student|d?e?l?etudiante?|del?eleve)"
+HEADINGS = {  # An earlier column wins.
+    "first": "(first|given|fore)names?|prenoms?",
+    "last": "(last|family|sur)name|nomdefamille|nomdusage",
+    "name": f"(full|students?)?names?|students?|etudiante?s?|eleves?|(name|nom){_OF_STUDENT}"
+    "|noms?(complet|(et)?prenoms?)?|prenom(et)?nom",
+    "id": f"student(id|number|no)|idnumber|matricule|ine|(numero|no?|code){_OF_STUDENT}"
+    "|numerodidentification",
+    "plain id": "id",  # Second to a heading that says more.
+    "number": "number|numero|no?|code",  # An ID, unless it only counts the rows.
+    "email": "e?mail(address)?|(adresse(de)?)?(courriel|e?mail|mel|electronique)",
+    "login": "username|login|identifier|identifiant|nomdutilisateur",
+}
+_NAMING = {"first", "last", "name"}
+Rows = dict[int, list[str]]  # The rows that are not empty, by number.
+
+
+def read_class(path: Path) -> dict[Student, Row]:
+    """The students of a CSV file or a workbook with headings, or of a file of one name a line.
+
+    On a learning platform's list, each comes with the cells that it needs to import a mark.
+    """
+    try:
+        rows, encoding = _rows(path)
+        students = _students(rows)
+        _check_spelling(students, encoding)
+    except OSError as error:
+        raise CommandError(
+            tr("cannot read the class list {path}: {reason}.", path=path, reason=error.strerror)
+        ) from error
+    except TableError as error:
+        raise CommandError(
+            tr("cannot read the class list {path}. {reason}", path=path, reason=error.plain)
+        ) from error
+    return students
+
+
+def _rows(path: Path) -> tuple[Rows, str]:
+    """The rows, with every cell as it was typed, and the encoding of a text file."""
+    with path.open("rb") as file:
+        content = file.read(MOST_BYTES + 1)
+    is_workbook, encoding = content.startswith(b"PK\x03\x04"), ""
+    if len(content) > MOST_BYTES or (is_workbook and unpacked_size(content) > MOST_BYTES):
+        raise TableError(tr("It is larger than 5 MB. Keep only the names and the identifiers."))
+    if is_workbook:
+        sheet = read_workbook(content, sheet=None, notes=[])
+    else:
+        text, encoding = decode(content, None)
+        sheet = read_text(text, encoding, separator=None, bulk=None, notes=[])
+        # Spaces separate the words of a name, and so does the comma of "Lee, Ann".
+        is_prose = sheet.separator == "," and not re.search(r",(?! )", text)
+        top = [list(map(str, cells)) for cells in sheet.rows.values()][:20]
+        if sheet.separator == " " or (is_prose and not any(c[1:] and _columns(c) for c in top)):
+            sheet = read_text(text, encoding, separator=";", bulk=None, notes=[])
+    rows = {number: [str(cell) for cell in cells] for number, cells in sheet.rows.items()}
+    filled = {n: cells for n, cells in rows.items() if re.search(r"[^\W_]|\?", "".join(cells))}
+    return filled, encoding
+
+
+def _columns(cells: list[str]) -> dict[str, int]:
+    """The place of each known heading in a row."""
+    found: dict[str, int] = {}
+    for place, cell in enumerate(cells):
+        for role, pattern in HEADINGS.items():
+            if re.fullmatch(pattern, heading(cell)):
+                found.setdefault(role, place)
+    return found
+
+
+def _students(rows: Rows) -> dict[Student, Row]:
+    top = max(list(rows)[:20], key=lambda number: len(_columns(rows[number])), default=0)
+    top = top if _columns(rows.get(top, [])) else 0
+    header = rows.get(top, [])
+    if len(rows) - bool(top) > MOST_STUDENTS:
+        raise TableError(tr("It has more than {most} rows. Split the class.", most=MOST_STUDENTS))
+    body = _body(rows, top)
+    if not body:
+        raise TableError(tr("It names no student. Check that it was saved."))
+    columns = _choose_columns(header, body)
+    _refuse_titles(body, header)
+    students: dict[int, Student] = {}
+    for number, cells in body.items():
+        student = _student(cells, columns)
+        if not student.name:
+            raise TableError(
+                tr(
+                    "Row {number} has no name and no identifier. Complete or delete it.",
+                    number=number,
+                )
+            )
+        twin = next((n for n, other in students.items() if _are_alike(other, student)), None)
+        if twin is None:
+            students[number] = student
+        elif students[twin] != student or not student.identifiers:
+            raise TableError(
+                tr(
+                    "Rows {twin} and {number} ({name}) cannot be told apart. Delete one, or give "
+                    "each student a different ID number and Email, in columns with these "
+                    "headings.",
+                    twin=twin,
+                    number=number,
+                    name=student.name,
+                )
+            )
+    return {student: _needed(header, body[number]) for number, student in students.items()}
+
+
+def _needed(header: list[str], cells: list[str]) -> Row:
+    """The cells with which a platform imports a mark. Better to fail now than after marking."""
+    if not (platform := platform_of(header)):
+        return {}
+    pairs = zip(header, cells, strict=True)
+    row = {name: cell for name, cell in pairs if re.fullmatch(platform.needed, heading(name))}
+    try:
+        platform.write([(row, 1)], "trial", 1)
+    except ValueError:
+        raise TableError(tr("Its maximum grade is not a number. Download it again.")) from None
+    return row
+
+
+def _are_alike(one: Student, other: Student) -> bool:
+    agreements = one.agreements(other)
+    return any(agreements) if agreements else one.name_words == other.name_words != ()
+
+
+def _body(rows: Rows, top: int) -> Rows:
+    """The rows below the headings that may be students, each with a cell for every heading."""
+    header = rows.get(top, [])
+    platform = platform_of(header)
+    body: Rows = {}
+    for number, cells in rows.items():
+        filled = list(filter(None, cells))
+        if cells == header or (platform and " ".join(words(cells[0])) in platform.not_students):
+            continue
+        is_apart = len(filled) == 1 < len(_columns(header)) and number - 1 not in rows and body
+        is_total = TOTAL.fullmatch(re.sub(r"[\s\d]+$", "", filled[0]))
+        is_note = filled[0].startswith("# ") or (is_apart and len(filled[0].split()) > 2)
+        if number < top or is_total or is_note:
+            say(
+                tr(
+                    "Skipped row {number}, which names no student: {row}",
+                    number=number,
+                    row=" ".join(filled),
+                )
+            )
+        elif not header and filled[1:]:
+            raise TableError(
+                tr(
+                    "No row names the columns. Add headings such as First name, Last name, ID "
+                    "number and Email, or keep one name on each line."
+                )
+            )
+        elif len(header) <= 1:
+            body[number] = [", ".join(filled)]
+        elif any(cells[len(header) :]):
+            raise TableError(
+                tr(
+                    "Row {number} has more cells than there are headings. Correct it.",
+                    number=number,
+                )
+            )
+        else:
+            body[number] = (cells + [""] * len(header))[: len(header)]
+    return body
+
+
+def _choose_columns(header: list[str], body: Rows) -> dict[str, int]:
+    """The columns to use, which the instructor is told."""
+    if not header:
+        say(tr("The list has no headings, so each line is read as a name."))
+        return {"name": 0}
+    columns = _columns(header)
+    unknown = [cell for k, cell in enumerate(header) if cell and k not in columns.values()]
+    if "plain id" in columns:
+        columns.setdefault("id", columns.pop("plain id"))
+    if (place := columns.pop("number", None)) is not None:
+        numbers = [re.fullmatch(r"0?(\d{0,4})\.?", cells[place]) for cells in body.values()]
+        if not all(number and int(number[1] or 0) <= MOST_STUDENTS for number in numbers):
+            columns.setdefault("id", place)
+    students = [_student(cells, columns) for cells in body.values()]
+    is_named = any(re.search(r"[^\W\d_]", "".join(s.name_words)) for s in students)
+    is_anonymous = all(student.participant for student in students)
+    may_hide_names = unknown or len(_NAMING & columns.keys()) > 1 or not columns
+    if may_hide_names and not (is_named or is_anonymous):
+        raise TableError(
+            tr(
+                "It is unclear which column holds the names: {headings}. Head it Name, or use "
+                "First name and Last name. Head the students' numbers ID number.",
+                headings=", ".join(map(repr, header)),
+            )
+        )
+    used = {
+        "names": [header[k] for role, k in columns.items() if role in _NAMING],
+        "identifiers": [header[k] for role, k in columns.items() if role not in _NAMING],
+    }
+    listed = {role: ", ".join(map(repr, found)) or tr("none") for role, found in used.items()}
+    say(tr("Columns used. Names: {names}. Identifiers: {identifiers}.", **listed))
+    return columns
+
+
+def _refuse_titles(body: Rows, header: list[str]) -> None:
+    """A row of one cell may be a title. Only a heading above such rows alone vouches for them."""
+    alone = {n: "".join(cells) for n, cells in body.items() if len(list(filter(None, cells))) == 1}
+    is_vouched_for = header and len(alone) == len(body)
+    odd = set() if is_vouched_for or not alone else names.unlike_names(list(alone.values()))
+    first, second, *rest = [*body, 0, 0]
+    is_set_apart = not header and second > first + 1 and rest[0] == second + 1
+    for number, line in alone.items():
+        if line in odd or names.is_group(line) or (is_set_apart and number == first):
+            raise TableError(
+                tr(
+                    "Row {number} may not be a student: {row!r}. Write the heading Name just "
+                    "above the first student, and delete any title below it. If this row is a "
+                    "student, give them a number in a column headed ID number.",
+                    number=number,
+                    row=line,
+                )
+            )
+
+
+def _student(cells: list[str], columns: dict[str, int]) -> Student:
+    cell = dict.fromkeys(HEADINGS, "")
+    for role, place in columns.items():
+        if cells[place].casefold() not in {*ALWAYS_MISSING, "-", "n/a"}:
+            cell[role] = cells[place]
+    moodle = re.fullmatch(r"Participant ?(\d+)", cell["login"])
+    login = "" if moodle else cell["login"]
+    number = cell["id"] or login
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", number, re.IGNORECASE):
+        raise TableError(
+            tr("A spreadsheet has rounded the ID {number}. Export the list again.", number=number)
+        )
+    # "Name" is the part that the other columns lack, unless it is the whole name.
+    first, last = cell["first"] or cell["name"], cell["last"] or cell["name"]
+    is_whole = all(f" {part} " in f" {cell['name']} " for part in (first, last))
+    name = cell["name"] if is_whole else f"{first} {last}".strip()
+    name = name or cell["email"] or number or cell["login"]
+    return Student(name, number, cell["email"], moodle[1] if moodle else "", login)
+
+
+def _check_spelling(students: Iterable[Student], encoding: str) -> None:
+    """The bytes of a list do not tell its encoding, but its names often betray a wrong one."""
+    for student in students:
+        if symbol := names.odd_symbol(student.name):
+            raise TableError(
+                tr(
+                    "The name {name!r} holds the symbol {symbol!r}, so the list was probably "
+                    'saved in another encoding. Save it as "CSV UTF-8" or as .xlsx, and correct '
+                    "any name that is still wrong.",
+                    name=student.name,
+                    symbol=symbol,
+                )
+            )
+    affected = [student.name for student in students if not student.name.isascii()]
+    if encoding == "cp1252" and affected:
+        say(
+            tr(
+                "The list is not UTF-8, so Western European letters (cp1252) were assumed. Check "
+                'these names. If one is wrong, save the list as "CSV UTF-8" and run this command '
+                "again.\n    {names}",
+                names="\n    ".join(affected),
+            )
+        )
