@@ -114,12 +114,15 @@ class Answers:
         if kept := [name for name in self.forms if name in self.given.keys() - self._fresh]:
             lines.append(
                 tr(
-                    "Kept from an earlier run, and they still count: {names}.",
+                    "Kept from an earlier run of this notebook, or of a copy in this folder: {names}. "
+                    "They count until you run their cells again.",
                     names=", ".join(kept),
                 )
             )
         if missing := ", ".join(name for name in self.forms if name not in self.given):
-            lines.append(tr("✗ Missing: {names}.", names=missing))
+            lines.append(
+                tr("✗ Missing: {names}. Answer them, or run their cells again.", names=missing)
+            )
         else:
             lines.append(
                 tr("✓ Each has the right shape. Whether it is correct is not checked here.")

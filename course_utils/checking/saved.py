@@ -1,9 +1,11 @@
 """Where a student's answers are saved: in their notebook's outputs, and in a spare file beside it.
 
-Jupyter clears outputs freely, so the spare file puts them back. Only the notebook is handed in.
+Jupyter clears outputs freely, so the spare file puts them back: when the data cell runs, and when
+`svm-course`'s server saves. Only the notebook is handed in.
 """
 
 import json
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -12,6 +14,7 @@ from course_utils.files import write_atomically
 
 FORMAT = 1
 MIME = "application/vnd.svm-course.answers+json"
+METADATA = "svm_course_answers"
 COPY_ID = r"svm-copy-[0-9a-f]{20}"
 DAMAGE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 Given = dict[str, dict[str, Any]]  # The `time` and the `value` of each question's answer.
@@ -35,8 +38,19 @@ def merge(given: Given, others: Given) -> None:
 
 def in_notebook(content: bytes) -> dict[str, Given]:
     """The answers of each copy, wherever their cells now stand. A damaged file raises `DAMAGE`."""
-    outputs = (out for cell in json.loads(content)["cells"] for out in cell.get("outputs", []))
-    return _by_copy([out["data"][MIME] for out in outputs if MIME in out.get("data", {})])
+    notebook = json.loads(content)
+    outputs = (out for cell in notebook["cells"] for out in cell.get("outputs", []))
+    records = [out["data"][MIME] for out in outputs if MIME in out.get("data", {})]
+    return _by_copy(records + notebook.get("metadata", {}).get(METADATA, []))
+
+
+def put_back(notebook: dict[str, Any], folder: Path) -> None:
+    """Write the spare's answers into a notebook's metadata, where no clearing reaches them."""
+    code = "".join("".join(cell["source"]) for cell in notebook["cells"])
+    for copy in re.findall(rf"open_copy\([^\n]{{0,40}}({COPY_ID})", code):
+        with suppress(LaterFormat):
+            if given := in_spare(folder, copy):
+                notebook["metadata"][METADATA] = [as_record(copy, given)]
 
 
 def in_folder(folder: Path, copy: str) -> Given:

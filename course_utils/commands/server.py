@@ -1,4 +1,4 @@
-"""The Jupyter server extension that keeps explorers quick, and saves them as pictures.
+"""The Jupyter server extension that keeps explorers quick, and saves their pictures and homework.
 
 `launch.LAB_SETTINGS` enables it.
 """
@@ -8,6 +8,7 @@ from typing import Any
 
 from jupyter_server.serverapp import ServerApp
 
+from course_utils.checking.saved import put_back
 from course_utils.language import languages, speaking
 from course_utils.widgets.output import OURS, WIDGET
 from course_utils.widgets.words import words_of
@@ -30,6 +31,12 @@ def keep_stills(model: dict[str, Any], **_: object) -> None:
                 output["data"].pop(WIDGET, None)
 
 
+def keep_answers(model: dict[str, Any], path: str, contents_manager: Any, **_: object) -> None:
+    """Before a save, give a homework its answers, even if every output has been cleared."""
+    if model.get("type") == "notebook" and model.get("content"):
+        put_back(model["content"], Path(contents_manager.root_dir, path.strip("/")).parent)
+
+
 def notes_words() -> dict[str, dict[str, str]]:
     """What the window of speaker notes says, in every language: each notebook has its own."""
     words = {}
@@ -42,6 +49,7 @@ def notes_words() -> dict[str, dict[str, str]]:
 async def _start_jupyter_server_extension(server: ServerApp) -> None:
     # Not while loading: a later extension, such as jupytext, may replace the contents manager.
     server.contents_manager.register_pre_save_hook(keep_stills)
+    server.contents_manager.register_pre_save_hook(keep_answers)
 
 
 def _load_jupyter_server_extension(server: ServerApp) -> None:

@@ -3,12 +3,14 @@
 import json
 import os
 import shutil
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from homework_class import ADA, FROZEN, RIGHT, Class, as_bytes, work_on
 
 from course_utils.checking.answers import conform
+from course_utils.commands.server import keep_answers
 
 FULL, CHECK = ("6", ""), RIGHT[-1]
 
@@ -45,10 +47,19 @@ def test_the_data_cell_brings_every_answer_back(group, home):
     assert "0 of 3" in said(group.work(2, [], home))
 
 
+def test_the_server_saves_the_answers_of_a_notebook_without_outputs(group, home):
+    group.work(1, RIGHT, home)
+    cleared, lesson = json.loads(group.copy(1).read_bytes()), {"cells": [], "metadata": {}}
+    for notebook in (cleared, lesson):
+        model = {"type": "notebook", "content": notebook}
+        keep_answers(model, "/home/a.ipynb", SimpleNamespace(root_dir=home.parent))
+    assert group.mark({"a.ipynb": cleared})[ADA] == FULL and not lesson["metadata"]
+
+
 def test_a_second_sitting_knows_the_first(group, home):
     group.work(1, RIGHT[:2], home)
     second = group.work(1, ['answers.give("centre", ...)', RIGHT[2], CHECK], home)
-    assert "still count: centre, signs." in said(second) and "Missing" not in said(second)
+    assert "in this folder: centre, signs." in said(second) and "Missing" not in said(second)
     assert group.mark({"a.ipynb": second})[ADA] == FULL
 
 
@@ -94,7 +105,9 @@ def test_a_damaged_spare_is_replaced_and_a_later_one_is_left_alone(group, home):
     assert spare.read_text() == later
 
 
-@pytest.mark.parametrize("kept", ["handed-in/work.ipynb", "spare/.svm-copy-*"])
+@pytest.mark.parametrize(
+    "kept", ["handed-in/work.ipynb", "spare/.svm-copy-*", "spare/cleared.ipynb"]
+)
 def test_stored_answers_of_format_1_come_back(home, kept):
     shutil.copy(next(FROZEN.glob(kept)), home)
     (output,) = work_on(FROZEN / "handed-in/work.ipynb", [CHECK], home)["cells"][-1]["outputs"]

@@ -164,3 +164,9 @@ def test_no_name_is_garbled_in_silence_and_a_good_list_is_recognised(
 def test_a_name_that_holds_a_symbol_is_refused(tmp_path, name):
     with pytest.raises(CommandError, match="holds the symbol.*another encoding"):
         read(tmp_path, f"Name\n{name}\nAnn Lee".encode())
+
+
+@pytest.mark.parametrize("written", ["020260007", "20 260 007", "20,260,007.00", "20260007.0"])
+def test_an_id_is_the_same_however_a_spreadsheet_writes_it(written):
+    assert Student("Ann", written).agreements(Student("Ann", "20260007")) == [True]
+    assert Student("Ann", written).agreements(Student("Ann", "202600070")) == [False]

@@ -97,7 +97,7 @@ def test_a_round_of_homework_with_its_accidents(wheel, browser, tmp_path, monkey
         assert not stopped.cells[-1].outputs and "NameError" in str(stopped.cells)
 
         lab.command("notebook:clear-all-cell-outputs")
-        lab.command("docmanager:save")
+        hand_in("cleared")
         lab.open("mine.ipynb")  # A second sitting, on a new kernel.
         assert run_cell(lab, data_cell) == "9 of 9 answers are recorded."
         assert "Missing" not in run_cell(lab, check)
@@ -113,6 +113,7 @@ def test_a_round_of_homework_with_its_accidents(wheel, browser, tmp_path, monkey
 
     expected = {
         "stray error": [("20", ""), ("", "missing")],
+        "cleared": [("20", ""), ("", "missing")],
         "second sitting": [("20", "shared"), ("", "someone else's, wrong notebook")],
     }
     for number, (name, rows) in enumerate(expected.items(), 1):

@@ -113,7 +113,7 @@ def test_a_french_homework_is_issued_and_marked_in_french(tmp_path, capsys):
     (page,) = (tmp_path / "issued").glob("*/marked-1/feedback/*.html")
     assert "ne contient aucune réponse" in page.read_text(encoding="utf-8")
     (marks,) = (tmp_path / "issued").glob("*/marked-1/marks.csv")
-    assert ";sans réponses;" in marks.read_text(encoding="utf-8")
+    assert ";aucune réponse;" in marks.read_text(encoding="utf-8")
 
 
 @pytest.mark.slow

@@ -1,10 +1,12 @@
 """Find answers that are wrong for the student who gave them, but right for a classmate."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
+from types import SimpleNamespace
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from course_utils.checking.answers import conform, restore
 from course_utils.checking.key import TOLERANCE, Key, Question
@@ -15,42 +17,59 @@ LEAST = 2  # One answer of a few numbers may fit a classmate by chance.
 
 
 def flag_borrowed(outcomes: list[Outcome], key: Key) -> None:
-    """Marking every answer on everyone's data would take hours, so compare answers instead."""
-    students = [(outcome, outcome.copy) for outcome in outcomes if outcome.copy]
-    data = [restore(copy.given | copy.hidden) for _, copy in students]
-    found: dict[tuple[int, int], list[str]] = defaultdict(list)
+    """Marking everyone on everyone's data would take hours, so look first for one answer alike."""
+    copies = [(outcome, outcome.copy) for outcome in outcomes if outcome.copy]
+    students = [outcome for outcome, _ in copies]
+    data = [restore(copy.given | copy.hidden) for _, copy in copies]
+    alike: dict[tuple[int, int], set[str]] = defaultdict(set)
     for name, question in key.questions.items():
-        given = {k: _earned(outcome, name, question) for k, (outcome, _) in enumerate(students)}
-        # What each student's key expects, and what each student gave, with the marks that it earns.
-        known = [(k, *pair) for k, pair in given.items() if pair]
-        for k, own in enumerate(data):
-            expected = (_flat(value, question) for value, _ in question.comparisons(own))
-            known += [(k, value, question.marks) for value in expected if value is not None]
-        if not known:
-            continue
-        owners, values, marks = map(np.array, zip(*known, strict=True))
-        limits = TOLERANCE * np.abs(values).max(axis=1)
-        for k, pair in given.items():
-            if pair:
-                fits = (marks > pair[1]) & (np.abs(values - pair[0]).max(axis=1) <= limits)
-                for other in set(owners[fits].tolist()) - {k}:
-                    found[k, other].append(name)
-    for (k, other), names in found.items():
+        for pair in _alike(name, question, students, data):
+            alike[pair].add(name)
+    for (k, other), matched in alike.items():
+        outcome, names = students[k], []
+        for name, question in key.questions.items():
+            is_lost = name in outcome.values and outcome.results[name].marks != question.marks
+            if name in matched or (
+                is_lost and _is_right(question, outcome.values[name], data[other])
+            ):
+                names.append(name)
         if len(names) >= LEAST:
             note = tr(
                 "The answers to {names} would earn more marks on the data of {name}.",
                 names=", ".join(names),
-                name=students[other][1].student.name,
+                name=copies[other][1].student.name,
             )
-            students[k][0].flags.append(("borrowed", note))
+            outcome.flags.append(("borrowed", note))
 
 
-def _earned(outcome: Outcome, name: str, question: Question) -> tuple[np.ndarray, float] | None:
-    value = _flat(outcome.values.get(name), question)
-    return None if value is None else (value, outcome.results[name].marks or 0)
+def _alike(
+    name: str, question: Question, students: list[Outcome], data: list[SimpleNamespace]
+) -> Iterator[tuple[int, int]]:
+    """Each student whose answer is near one that earns a classmate more, and that classmate."""
+    given = [
+        (k, value, outcome.results[name].marks or 0)
+        for k, outcome in enumerate(students)
+        if (value := _flat(outcome.values.get(name), question)) is not None
+    ]
+    expected = [
+        (k, value, question.marks)
+        for k, own in enumerate(data)
+        for comparison in question.comparisons(own)
+        if (value := _flat(comparison.expected, question)) is not None
+    ]
+    if given:
+        owners, values, marks = map(np.array, zip(*given, *expected, strict=True))
+        limits = TOLERANCE * np.abs(values).max(axis=1)
+        for k, value, earned in given:
+            fits = (marks > earned) & (np.abs(values - value).max(axis=1) <= limits)
+            yield from ((k, other) for other in owners[fits].tolist() if other != k)
 
 
-def _flat(value: ArrayLike | None, question: Question) -> np.ndarray | None:
+def _is_right(question: Question, value: object, data: SimpleNamespace) -> bool:
+    return question.mark(value, data).marks == question.marks
+
+
+def _flat(value: ArrayLike | None, question: Question) -> NDArray[np.float64] | None:
     with suppress(ValueError):
         return conform(value, question.form["shape"]).ravel()
     return None

@@ -37,7 +37,13 @@ def mark_outcome(outcome: Outcome, key: Key) -> None:
     outcome.marked, outcome.values = best, best.values(copy.id)
     if not outcome.values.keys() & key.questions.keys():
         flags.append(
-            ("unsaved", tr("It holds no answer: it was not saved, or its outputs were cleared."))
+            (
+                "unsaved",
+                tr(
+                    "It holds no answer: it was not saved, or its outputs were cleared by hand or by a "
+                    "run that stopped."
+                ),
+            )
         )
         return
     outcome.results = key.mark(outcome.values, copy.given | copy.hidden)

@@ -18,8 +18,11 @@ def words(text: str) -> list[str]:
 
 
 def plain_id(identifier: str) -> str:
-    """Excel drops the leading zeros."""
-    return (identifier.lstrip("0") or identifier).casefold()
+    """A spreadsheet drops the leading zeros of a number, and may group its digits or add .0."""
+    text = unicodedata.normalize("NFKC", identifier).casefold()
+    if re.fullmatch(r"\d+([ ,.]\d{3})*([.,]00?)?", text):
+        text = re.sub(r"[.,]00?$|\D", "", text)
+    return text.lstrip("0") or text
 
 
 @dataclass(frozen=True)
