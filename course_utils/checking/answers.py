@@ -71,7 +71,7 @@ def restore(stored: Mapping[str, Any]) -> SimpleNamespace:
 
 
 class Answers:
-    """The answers given in one copy of an assignment. In a `folder`, they outlive the kernel."""
+    """The answers given in one copy of an assignment. Without a `folder`, none is saved."""
 
     def __init__(
         self, copy: str, forms: Mapping[str, Mapping[str, Any]], folder: Path | None = None
@@ -114,8 +114,8 @@ class Answers:
         if kept := [name for name in self.forms if name in self.given.keys() - self._fresh]:
             lines.append(
                 tr(
-                    "Kept from an earlier run of this notebook, or of a copy in this folder: {names}. "
-                    "They count until you run their cells again.",
+                    "Kept from an earlier run of this notebook, or of a copy in this folder: "
+                    "{names}. They count until you run their cells again.",
                     names=", ".join(kept),
                 )
             )
@@ -139,12 +139,15 @@ class Answers:
         if self._folder:
             saved.merge(self.given, saved.in_spare(self._folder, self.copy))
 
-    def _show(self, text: str, **options: Any) -> None:
+    def _show(self, text: str, *, is_data_cell: bool = False) -> None:
         """Show a message, and save every answer: with it, under the data cell, and on disk."""
         from IPython.display import display
 
+        if not self._folder:
+            display({"text/plain": text}, raw=True)
+            return
         try:
-            if self._folder and self.given:
+            if self.given:
                 saved.write_spare(self._folder, self.copy, self.given)
         except OSError as error:
             text += "\n" + tr(
@@ -154,10 +157,12 @@ class Answers:
                 reason=error.strerror,
             )
         record = {saved.MIME: saved.as_record(self.copy, dict(self.given))}
-        if self._folder and not options:
+        if not is_data_cell:
             tally = {"text/plain": self._tally(), **record}
             display(tally, raw=True, display_id=self.copy, update=True)
-        display({"text/plain": text, **record}, raw=True, **options)
+        display(
+            {"text/plain": text, **record}, raw=True, display_id=self.copy if is_data_cell else None
+        )
 
 
 def open_copy(text: str) -> tuple[Answers, SimpleNamespace]:
@@ -169,5 +174,5 @@ def open_copy(text: str) -> tuple[Answers, SimpleNamespace]:
         answers = Answers(copy["copy"], copy["forms"], Path.cwd())
     except saved.LaterFormat:
         raise ValueError(tr(_LATER)) from None
-    answers._show(answers._tally(), display_id=answers.copy)
+    answers._show(answers._tally(), is_data_cell=True)
     return answers, restore(copy["data"])

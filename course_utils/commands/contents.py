@@ -2,18 +2,15 @@
 
 import json
 import os
-import posixpath
 import re
 from collections.abc import Iterator
-from mimetypes import guess_type
 from pathlib import Path
-from typing import NamedTuple
-from urllib.parse import unquote
 
 from course_utils.checking.record import PROGRESS
 from course_utils.commands.arguments import CommandError
 from course_utils.commands.editions import tags
 from course_utils.commands.folders import read_record
+from course_utils.commands.linked import Link, links
 from course_utils.language import current_language
 from course_utils.translation import translated
 
@@ -21,25 +18,22 @@ from course_utils.translation import translated
 SHARED = ("*", "data/**/*", "assessment/*", "assessment/pictures/*")
 EVERYTHING = (*SHARED, "assessment/homework/*")
 SOLVED = ".solutions.ipynb"
-# An address in a link of Markdown or in a definition of one, or any text in quotation marks.
-_ADDRESS = re.compile(r"""\](?:\(|: +)(?:<([^>\n]+)>|([^\s)#?]+))|["']([^"'\n]+\.\w+)["']""")
-
-
-class Link(NamedTuple):
-    notebook: str
-    file: str
-    is_picture: bool  # One that the notebook's text shows, or links to.
 
 
 def course_files(course: Path, *patterns: str) -> list[str]:
     """The names, from the top of `course`, of the files for students, or of those that match."""
     if not patterns:
-        pictures = (link.file for link in links_out(course) if link.is_picture)
+        pictures = (link.file for link in links_out(course) if is_sent(course, link))
         return sorted({*course_files(course, *SHARED), *pictures})
     found = {path for pattern in patterns for path in course.glob(pattern)}
     names = (path.relative_to(course).as_posix() for path in found if path.is_file())
     private = {PROGRESS, *read_record(course).withdrawn}
-    return sorted(name for name in names if is_within(name) and name not in private)
+    return sorted(name for name in names if _is_course_file(name) and name not in private)
+
+
+def _is_course_file(name: str) -> bool:
+    """An editor's backup of a notebook would keep its solutions."""
+    return is_within(name) and not re.search(r"\.ipynb[^/]+$", name)
 
 
 def is_within(name: str) -> bool:
@@ -48,27 +42,16 @@ def is_within(name: str) -> bool:
 
 
 def links_out(course: Path) -> Iterator[Link]:
-    """The files in the course's private folders that the students' cells name."""
-    shared = set(course_files(course, *SHARED))
-    for name in sorted(name for name in shared if name.endswith(".ipynb")):
-        for kind, address in _addresses(course / name):
-            file = posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(address)))
-            if is_within(file) and file not in shared and os.path.isfile(course / file):
-                is_picture = (guess_type(file)[0] or "").startswith("image/")
-                yield Link(name, file, is_picture and kind == "markdown")
+    """The pictures and the existing files that students' cells name, outside the shared ones."""
+    shared = course_files(course, *SHARED)
+    for notebook in (name for name in shared if name.endswith(".ipynb")):
+        for link in links(course, notebook):
+            if link.file not in shared and (link.is_picture or os.path.isfile(course / link.file)):
+                yield link
 
 
-def _addresses(notebook: Path) -> list[tuple[str, str]]:
-    """Each address outside the solutions, after the type of its cell."""
-    try:
-        return [
-            (cell["cell_type"], "".join(found))
-            for cell in json.loads(notebook.read_bytes())["cells"]
-            if "solution" not in tags(cell)
-            for found in _ADDRESS.findall("".join(cell["source"]))
-        ]
-    except (ValueError, KeyError, TypeError, AttributeError):
-        return []  # `check_shareable` refuses a damaged notebook.
+def is_sent(course: Path, link: Link) -> bool:
+    return link.is_picture and is_within(link.file) and os.path.isfile(course / link.file)
 
 
 def read_file(course: Path, name: str) -> bytes:

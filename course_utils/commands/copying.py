@@ -17,7 +17,6 @@ from course_utils.commands.arguments import (
 from course_utils.commands.contents import EVERYTHING, SOLVED, course_files
 from course_utils.commands.folders import Record, choose_language, read_record, write_record
 from course_utils.commands.lessons import Report, update_folder
-from course_utils.commands.publishing import finish_publishing, is_published
 from course_utils.console import say
 from course_utils.course import lessons_folder
 from course_utils.files import write_atomically
@@ -31,7 +30,7 @@ def update(words: Sequence[str]) -> None:
     add_course(parser)
     options = parser.parse_args(words)
     choose_language(options.lang, options.course, options.folder)
-    copy_only(options.folder, course=options.course, beside=True)
+    copy_and_tell(options.folder, course=options.course, beside=True)
 
 
 def solutions(words: Sequence[str]) -> None:
@@ -134,13 +133,6 @@ def copy_and_tell(
             )
         )
     return report
-
-
-def copy_only(folder: Path, *, course: Path | None, beside: bool = False) -> None:
-    """Update a folder that is not about to be opened. That is also how an edition is published."""
-    report = copy_and_tell(folder, course=course, beside=beside)
-    if is_published(folder):
-        finish_publishing(folder, report)
 
 
 def command_line(*words: str) -> str:

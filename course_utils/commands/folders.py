@@ -50,6 +50,11 @@ def write_record(folder: Path, record: Record) -> None:
     write_atomically(folder / RECORD, json.dumps(stored, indent=1).encode())
 
 
+def is_second_hand(course: Path) -> bool:
+    """Whether it is a copy of an instructor's edition, as a published folder is."""
+    return read_record(course).course not in ("", ".")
+
+
 def is_course_folder(folder: Path) -> bool:
     """Whether `svm-course` has put lessons there."""
     lessons = (name for name in released_editions() if name[0].isdigit())

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from course_utils.commands.arguments import CommandError
-from course_utils.commands.contents import SOLVED, is_within, student_files
+from course_utils.commands.contents import SOLVED, course_files, is_within, student_files
 from course_utils.commands.editions import (
     EMPTY,
     completed,
@@ -14,8 +14,8 @@ from course_utils.commands.editions import (
     fingerprint_of,
     released_editions,
 )
-from course_utils.commands.folders import read_record, write_record
-from course_utils.commands.privacy import check_shareable
+from course_utils.commands.folders import is_second_hand, read_record, write_record
+from course_utils.commands.privacy import check_files, check_notebooks, private_files
 from course_utils.files import remove_drafts, write_atomically
 from course_utils.language import current_language, speaking, tr
 
@@ -29,7 +29,6 @@ class Report:
     kept: list[str] = field(default_factory=list)
     outdated: list[str] = field(default_factory=list)  # Kept, though a newer edition exists.
     beside: list[str] = field(default_factory=list)  # Newer editions of kept lessons.
-    dropped: list[str] = field(default_factory=list)  # Since the last update from an instructor.
 
 
 def copy_lessons(folder: Path) -> tuple[int, int]:
@@ -59,15 +58,12 @@ def update_folder(
         raise CommandError(
             tr("{folder} is an instructor's own course. Name another folder.", folder=folder)
         )
-    check_shareable(source)
-    files = dict(student_files(source))
+    files = _shareable(source)
     for place in {folder, *((folder / name).parent for name in files)}:
         remove_drafts(place)
     if files:  # A course that is out of reach has withdrawn nothing.
         gone = (name for name in record.origins if name not in files and is_within(name))
         record.withdrawn = [name for name in gone if (folder / name).exists()]
-        if before.course:
-            report.dropped = [name for name in record.withdrawn if name not in before.withdrawn]
     try:
         for name, content in files.items():
             if solutions or not name.endswith(SOLVED) or (folder / name).exists():
@@ -76,6 +72,15 @@ def update_folder(
         if record != before:
             write_record(folder, record)
     return report
+
+
+def _shareable(course: Path) -> dict[str, bytes]:
+    """An instructor must move a private file. A student, who cannot, is only not given it."""
+    check_notebooks(course)
+    private = list(private_files(course, course_files(course)))
+    if not is_second_hand(course):
+        check_files(course, private)
+    return {name: content for name, content in student_files(course) if name not in private}
 
 
 def _update(
@@ -107,12 +112,8 @@ def _offer(
 ) -> None:
     """Report a newer edition once, or write it as NAME.new.ipynb, NAME.new2.ipynb and so on."""
     newest, (stem, suffix) = fingerprint_of(name, content), os.path.splitext(name)
-    given = [
-        other
-        for other, origin in origins.items()
-        if other.startswith(f"{stem}.new")
-        and completed(origin, folder / other, content, []) == newest
-    ]
+    beside_it = [other for other in origins if other.startswith(f"{stem}.new")]
+    given = [n for n in beside_it if completed(origins[n], folder / n, content, []) == newest]
     # An update that was interrupted, or that runs at the same time, has not recorded its file.
     names = (f"{stem}.new{k if k > 1 else ''}{suffix}" for k in count(1))
     for free in names:

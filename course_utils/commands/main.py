@@ -7,9 +7,10 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from course_utils.commands.arguments import CommandError, add_course, add_folder, parser_for
-from course_utils.commands.copying import copy_and_tell, copy_only
+from course_utils.commands.copying import copy_and_tell
 from course_utils.commands.folders import choose_language, is_course_folder
 from course_utils.commands.launch import launch, split_options
+from course_utils.commands.publishing import copy_only
 from course_utils.console import say
 from course_utils.language import ENGLISH, languages, speaking, tr
 

@@ -12,7 +12,8 @@ from course_utils.checking.saved import COPY_ID
 from course_utils.commands.arguments import CommandError
 from course_utils.commands.contents import SHARED, course_files
 from course_utils.commands.editions import UNREADABLE, Cell, fingerprint, tags
-from course_utils.commands.homework.platforms import platform_of
+from course_utils.commands.folders import is_second_hand
+from course_utils.commands.homework.platforms import EMAIL, heading, platform_of
 from course_utils.commands.homework.students import words
 from course_utils.language import tr
 
@@ -22,14 +23,21 @@ _MEANT |= dict.fromkeys(["sol", "soln", "corrige", "correction", "reponse"], "so
 # Every copy, every submission and every output of `mark` holds a copy's id. Only the first
 # release's marks.csv does not, and has these headings.
 _OF_THE_CLASS = re.compile(rf"{COPY_ID}(?!\.json)|name[,;]id[,;]email[,;]total[,;]flags".encode())
-_MARKS = re.compile(r"\b(marks|grades|gradebook|notes|submissions)\b.* (csv|tsv|xlsx?|ods|zip)$")
+_NAMED = re.compile(  # "Notes" are marks in French, and a lecturer's notes in English.
+    r"\b(marks|grades|gradebook|submissions)\b.* (csv|tsv|txt|pdf|xlsx?|ods|zip)$"
+    r"|\bnotes\b.* (csv|xlsx?|ods)$|^secret txt$"
+)
+_EMAIL = re.compile(EMAIL)
 _HEAD, _MEMBERS = 1_000_000, 100  # The bytes that are searched of a file, and the files of a zip.
 
 
-def check_shareable(course: Path) -> None:
-    """Refuse a course in which students would find something private, or a damaged notebook."""
-    check_notebooks(course)
-    check_files(course, course_files(course))
+def private_files(course: Path, names: Iterable[str]) -> Iterator[str]:
+    """Those that look like marks, class lists or students' homework."""
+    for name in names:
+        is_data = name.startswith("data/")  # A data set may be about grades, or about emails.
+        is_named = not is_data and _NAMED.search(" ".join(words(Path(name).name)))
+        if is_named or any(_is_of_the_class(head, is_data) for head in _heads(course / name)):
+            yield name
 
 
 def check_notebooks(course: Path) -> None:
@@ -40,39 +48,39 @@ def check_notebooks(course: Path) -> None:
 
 
 def check_files(course: Path, names: Iterable[str]) -> None:
-    """Refuse marks, class lists and students' homework."""
-    for name in names:
-        path = course / name
-        # A data set may well be called grades.csv.
-        is_named = not name.startswith("data/") and _MARKS.search(" ".join(words(path.name)))
-        if is_named or any(map(_is_of_the_class, _heads(path))):
-            raise CommandError(
-                tr(
-                    "{path} looks like marks, a class list or a student's homework, and every "
-                    "student would receive it. Move it outside {course}, or into the folder "
-                    "data if it is a data set.",
-                    path=path,
-                    course=course,
-                )
+    if name := next(private_files(course, names), None):
+        raise CommandError(
+            tr(
+                "{path} looks like marks, a class list or a student's homework, and every student "
+                "would receive it. Move it outside {course}, or into the folder data if it is a "
+                "data set.",
+                path=course / name,
+                course=course,
             )
+        )
 
 
 def check_tags(cell: Cell, number: int, path: Path, *, private: set[str]) -> None:
     """Refuse a cell that has none of the `private` tags, but has a near miss of one."""
     for tag in () if tags(cell) & private else sorted(tags(cell)):
-        for word in words(tag):
-            for near in get_close_matches(word, _MEANT, 1, cutoff=0.8):
-                if _MEANT[near] in private:
-                    raise CommandError(
-                        tr(
-                            "students would see cell {number} of {path}, whose tag is {tag!r}. To "
-                            "hide the cell, write `{meant}`. To show it, remove the tag.",
-                            number=number,
-                            path=path,
-                            tag=tag,
-                            meant=_MEANT[near],
-                        )
-                    )
+        for meant in private.intersection(map(_meant, re.split(r"[,;\s]+", tag))):
+            raise CommandError(
+                tr(
+                    "students would see cell {number} of {path}, whose tag is {tag!r}. To hide "
+                    "the cell, write `{meant}`. To show it, remove the tag.",
+                    number=number,
+                    path=path,
+                    tag=tag,
+                    meant=meant,
+                )
+            )
+
+
+def _meant(tag: str) -> str | None:
+    plain = "".join(words(tag))
+    alike = [word for word in _MEANT if word[0] == plain[:1]]
+    near = ["solution"] if plain.startswith("solution") else get_close_matches(plain, alike, 1, 0.8)
+    return _MEANT[near[0]] if near else None
 
 
 def _check_notebook(path: Path, course: Path) -> None:
@@ -81,6 +89,7 @@ def _check_notebook(path: Path, course: Path) -> None:
             tr("{path} is not a readable notebook: mend it or remove it.", path=path)
         )
     cells = json.loads(path.read_bytes().strip() or '{"cells": []}')["cells"]
+    hidden = set() if is_second_hand(course) else {"solution"}  # Students cannot mend a tag.
     for number, cell in enumerate(cells, 1):
         if cell["cell_type"] == "code" and re.search(r"\bkey *= *Key\(", "".join(cell["source"])):
             raise CommandError(
@@ -91,7 +100,7 @@ def _check_notebook(path: Path, course: Path) -> None:
                     folder=course / "assessment" / "homework",
                 )
             )
-        check_tags(cell, number, path, private={"solution"})
+        check_tags(cell, number, path, private=hidden)
 
 
 def _heads(path: Path) -> Iterator[bytes]:
@@ -105,7 +114,8 @@ def _heads(path: Path) -> Iterator[bytes]:
                 yield file.read(_HEAD)
 
 
-def _is_of_the_class(head: bytes) -> bool:
+def _is_of_the_class(head: bytes, is_data: bool) -> bool:
     text = head.replace(b"\0", b"")  # What we look for is ASCII, even in UTF-16.
     headings = re.split(r"[,;\t]", text[:2000].partition(b"\n")[0].decode(errors="ignore"))
-    return bool(_OF_THE_CLASS.search(text) or platform_of(headings))
+    has_emails = not is_data and headings[1:] and any(map(_EMAIL.fullmatch, map(heading, headings)))
+    return bool(_OF_THE_CLASS.search(text) or platform_of(headings) or has_emails)

@@ -1,4 +1,4 @@
-"""The folder that an instructor publishes: what enters it, and what must leave it."""
+"""`--copy-only`, which is also how an instructor publishes: what enters, and what must leave."""
 
 from itertools import groupby
 from pathlib import Path
@@ -6,43 +6,31 @@ from posixpath import dirname
 
 from course_utils.checking.record import PROGRESS
 from course_utils.commands.arguments import DEFAULT_FOLDER
-from course_utils.commands.contents import links_out
+from course_utils.commands.contents import course_files, is_sent, links_out
+from course_utils.commands.copying import copy_and_tell
 from course_utils.commands.editions import fingerprint
-from course_utils.commands.folders import Record, read_record, write_record
-from course_utils.commands.lessons import Report
-from course_utils.commands.privacy import check_shareable
+from course_utils.commands.folders import Record, is_second_hand, read_record, write_record
+from course_utils.commands.privacy import check_files
 from course_utils.console import say
 from course_utils.language import tr
 
 
-def is_published(folder: Path) -> bool:
-    """Whether it is copied from an instructor's own folder. A student's is copied from a copy."""
+def copy_only(folder: Path, *, course: Path | None) -> None:
+    """Update a folder. To copy straight from an instructor's own edition is to publish it."""
+    before = read_record(folder)
+    source = course or before.source(folder)
+    if not (course or is_second_hand(folder)) or is_second_hand(source) or source == folder:
+        copy_and_tell(folder, course=course)
+        return
+    is_untouched = not _may_be_a_students(folder, before)
+    if is_untouched and before.course:
+        _complete(before, folder)
+    report = copy_and_tell(folder, course=course)
+    _tell_what_is_new(report.copied, source)
     record = read_record(folder)
-    is_first_hand = (
-        record.course not in ("", ".") and not read_record(record.source(folder)).origins
-    )
-    return is_first_hand and folder.name != DEFAULT_FOLDER
-
-
-def finish_publishing(folder: Path, report: Report) -> None:
-    """Say what students will find that is new, and remove what the edition has dropped."""
-    record = read_record(folder)
-    if report.copied:
-        say(tr("Newly published:"))
-        for _, names in groupby(sorted(report.copied, key=dirname), dirname):
-            say(f"    {', '.join(names)}")
-    for link in dict.fromkeys(links_out(record.source(folder))):
-        if not link.is_picture:
-            say(
-                tr(
-                    "{notebook} names {file}, which is NOT published. If students need it, move "
-                    "it to the folder data.",
-                    notebook=link.notebook,
-                    file=link.file,
-                )
-            )
-    if report.dropped and not _was_worked_in(folder, record.origins):
-        _withdraw(report.dropped, folder, record)
+    dropped = [name for name in record.withdrawn if name not in before.withdrawn]
+    if dropped and is_untouched and before.course:
+        _withdraw(dropped, folder, record)
     if record.withdrawn:
         say(
             tr(
@@ -51,7 +39,44 @@ def finish_publishing(folder: Path, report: Report) -> None:
                 names=", ".join(record.withdrawn),
             )
         )
-    check_shareable(folder)  # Someone may have put a file straight into it.
+    if is_untouched:  # Someone may have put a file straight into it.
+        check_files(folder, course_files(folder, "**/*"))
+
+
+def _may_be_a_students(folder: Path, record: Record) -> bool:
+    """A student may follow the instructor's own folder, and must lose nothing."""
+    if folder.name == DEFAULT_FOLDER:
+        return True
+    if any((folder / name).exists() for name in (PROGRESS, ".ipynb_checkpoints")):
+        return True
+    present = [name for name in record.origins if (folder / name).exists()]
+    is_edited = not all(fingerprint(folder / n).startswith(record.origins[n]) for n in present)
+    return is_edited or not set(course_files(folder, "**/*.ipynb")) <= set(present)
+
+
+def _complete(record: Record, folder: Path) -> None:
+    """A record of format 2 cannot vouch for slide types, but nobody has edited any here."""
+    whole = {n: fingerprint(folder / n) for n in record.origins if (folder / n).exists()}
+    if not whole.items() <= record.origins.items():
+        record.origins |= whole
+        write_record(folder, record)
+
+
+def _tell_what_is_new(copied: list[str], source: Path) -> None:
+    if copied:
+        say(tr("Newly published:"))
+        for _, names in groupby(sorted(copied, key=dirname), dirname):
+            say(f"    {', '.join(names)}")
+    for link in dict.fromkeys(links_out(source)):
+        if not is_sent(source, link):
+            say(
+                tr(
+                    "{notebook} names {file}, which is NOT published. If students need it, move "
+                    "it to the folder data.",
+                    notebook=link.notebook,
+                    file=link.file,
+                )
+            )
 
 
 def _withdraw(names: list[str], folder: Path, record: Record) -> None:
@@ -61,11 +86,3 @@ def _withdraw(names: list[str], folder: Path, record: Record) -> None:
         record.withdrawn.remove(name)
     write_record(folder, record)
     say(tr("Withdrawn: {names}. Students who already have them keep them.", names=", ".join(names)))
-
-
-def _was_worked_in(folder: Path, origins: dict[str, str]) -> bool:
-    """A student may follow the instructor's own folder, and must lose nothing."""
-    if any((folder / name).exists() for name in (PROGRESS, ".ipynb_checkpoints")):
-        return True
-    present = (name for name in origins if (folder / name).exists())
-    return not all(fingerprint(folder / name).startswith(origins[name]) for name in present)

@@ -85,6 +85,12 @@ def test_a_doubtful_list_is_refused_with_its_cause(tmp_path, content, message):
         ("Họ và tên\nNguyễn Văn An\nTrần Thị Bình", 1),
         ("Nachname, Vorname\nMüller, Anna\nKrause, Jan", 1),
         ("姓名\n张伟\n王芳", 1),
+        ("Name\nAda Lovelace\nWei Zhang\n2 students", 4),
+        ("Name\nAda Lovelace\nWei Zhang\nPrinted on 12/10/2026", 4),
+        ("Name\nMonday group\nAda Lovelace", 2),
+        ("Name,ID\nGroup A,Monday\nAda Lovelace,001", 2),
+        ("Name,ID\nAda Lovelace,001\nErasmus,\nWei Zhang,002", 3),
+        ("Nom;Prénom\nLovelace;Ada\nZhang;Wei\nEffectif;2", 4),
         ("Ada Lovelace\nGroup A\nWei Zhang", 2),
         ("Name\nAda Lovelace\nTD2\nWei Zhang", 3),
         ("Name,ID\nGroup A,\nAda Lovelace,001\nWei Zhang,002", 2),
@@ -125,6 +131,25 @@ def test_a_row_number_is_no_id(tmp_path, capsys, content, number):
 def test_numbers_do_not_stand_in_for_names_that_were_not_found(tmp_path, headings):
     with pytest.raises(CommandError, match="which column holds the names.*Head it Name"):
         read(tmp_path, f"{headings}\n4107,Ann Lee\n".encode())
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Name;Vorname;Matrikelnummer\nMüller;Anna;1\nKrause;Jan;2",
+        "Nom patronymique;Prénom\nMartin;Léa\nDupont;Paul",
+        "Student,Name\ns12345,Ann Lee",
+        "No.,Name,No.,Name\n1,Ann Lee,2,Bo Kim",
+    ],
+)
+def test_half_of_the_names_is_not_taken_for_the_whole(tmp_path, content):
+    with pytest.raises(CommandError, match="which column holds the names"):
+        read(tmp_path, content.encode())
+
+
+def test_a_student_below_a_blank_row_is_no_footnote(tmp_path):
+    content = "Name,ID\nAnn Lee,41\nBo Kim,42\n\nMaria de Souza,\n\nSource: the registry"
+    assert [s.name for s in read(tmp_path, content.encode())][2:] == ["Maria de Souza"]
 
 
 FOREIGN = {

@@ -280,7 +280,9 @@ def test_a_corrected_list_corrects_a_name_and_keeps_its_data(tmp_path, capsys, i
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ("Lena Brandt,002\n", "nothing in common"),
+        ("Lena Brandt,002\n", "has an identifier of Émile Borel"),
+        ("Wei Chen,003\n", "has an identifier of Wei Zhang"),
+        (f"{ADA},001\nLena Brandt,002\n{WEI},003\n", "has an identifier of Émile Borel"),
         (f"{ADA},001\nLena Borel,002\n{EMILE},003\n{WEI},004\n", "unclear who received"),
         (f"{WEI},009\n", "To add a namesake, list both"),
     ],
@@ -289,6 +291,14 @@ def test_a_doubtful_match_issues_nothing(group, capsys, rows, message):
     before = group.copies(), data_of(group)
     assert group.issue(f"Name,ID\n{rows}") == 1 and message in capsys.readouterr().err
     assert (group.copies(), data_of(group)) == before
+
+
+def test_the_whole_class_corrects_a_typing_error_but_a_late_student_is_new(tmp_path):
+    group = Class(tmp_path, "Ann Lee\nJon Smith\nBo Kim")
+    before = data_of(group)
+    assert group.issue("Ann Lee\nJohn Smith\nBo Kim") == group.issue("Joan Smith") == 0
+    after = data_of(group)
+    assert after["John Smith"] == before["Jon Smith"] != after["Joan Smith"] and len(after) == 4
 
 
 def test_the_whole_class_corrects_ids_that_were_row_numbers(group, capsys):
@@ -320,7 +330,9 @@ def test_the_whole_class_corrects_ids_that_were_row_numbers(group, capsys):
         (nbformat.v4.new_markdown_cell("It is 3.", metadata={"tags": ["soluton"]}), True),
         (nbformat.v4.new_code_cell("m = 3", metadata={"tags": ["keys"]}), True),
         (nbformat.v4.new_markdown_cell('Write `answers.give("name", value)`.'), False),
-        (nbformat.v4.new_code_cell("answers.give( 'signs', ... )"), False),
+        (nbformat.v4.new_code_cell("answers.give( 'signs',\n ...,  # six\n)"), False),
+        (nbformat.v4.new_code_cell("# Then call answers.give(name, value)"), False),
+        (nbformat.v4.new_code_cell("m", metadata={"tags": ["key-idea", "evolution"]}), False),
         (nbformat.v4.new_code_cell("m = 3", metadata={"tags": ["hide-input"]}), False),
     ],
 )

@@ -37,6 +37,8 @@ PLATFORMS = {
     "Canvas": (CANVAS, "lovelaceada_1_901_{}", "borelemile_LATE_2_902_{}"),
     "Canvas, by name": (None, "lovelaceada_2_901_{}", "borelémile_5001_902_{}"),
     "Blackboard": (BLACKBOARD, ATTEMPT.format("ada") + "_{}", ATTEMPT.format("e_ada") + "_{}"),
+    "folders, by surname": (None, "Lovelace/{}", "borel/{}"),
+    "folders, by ID": (None, "week/1/001/{}", "week/1/002/{}"),
     "folders": (None, f"late/{ADA}/{{}}", f"BOREL Emile/{ADA}/{{}}"),
 }
 
@@ -70,7 +72,7 @@ def test_whatever_a_friend_sends_under_any_name_the_owner_gets_their_mark_or_non
     names = ["z.ipynb", group.copy(1).name, f"{ADA}.ipynb"]
     for mine, place, name in itertools.product(["a.ipynb", upload(ADA, 71)], places, names):
         total, flags = results(group, {mine: own, place + name: spoilt})["001"]
-        assert (total, flags) in [("6", "shared"), ("", "conflict")]
+        assert (total, flags.rpartition(", ")[2]) in [("6", "shared"), ("", "conflict")]
 
 
 def test_a_conflict_is_settled_as_its_note_says(tmp_path):
@@ -102,6 +104,37 @@ def test_a_stranger_earns_nobody_a_mark_until_the_instructor_vouches_for_them(tm
     assert group.mark({f"{ADA}/{path}": group.work(1)})[ADA] == FULL
 
 
+@pytest.mark.parametrize(
+    ("listed", "path"),
+    [
+        (None, ATTEMPT.format("eborel") + "_a.ipynb"),
+        (None, upload(f"{ADA} Wong", 72)),
+        (None, upload("Participant", 72)),
+        ("Email,ID\na@b.org,001\nc@d.org,002", upload(EMILE, 72)),
+        (f"Name,ID\n{WEI},001\n{WEI},002", upload(WEI, 72)),
+    ],
+)
+def test_a_sender_whom_the_list_cannot_confirm_is_flagged_and_sent_nothing(tmp_path, listed, path):
+    group = Class(tmp_path, *filter(None, [listed]))
+    assert results(group, {path: group.work(1)})["001"] == ("6", "unconfirmed")
+    assert not list(group.out.glob("*.zip"))
+
+
+def test_late_work_in_a_folder_replaces_what_the_platform_gave(tmp_path):
+    group = Class(tmp_path, MOODLE)
+    files = {upload(ADA, 71): group.work(1, SPOILT), f"{ADA}/a.ipynb": group.work(1, RIGHT * 9)}
+    assert group.mark(files)[ADA] == ("6", "duplicate")
+
+
+def test_no_stale_row_enters_moodles_worksheet(tmp_path, capsys):
+    group = Class(tmp_path, MOODLE)
+    assert group.issue(MOODLE.replace("100.00", "20.00").rpartition('"Participant 73')[0]) == 0
+    sent = {upload(ADA, 71): 1, upload(EMILE, 82): 2, upload(WEI, 73): 3}
+    group.mark({path: group.work(number) for path, number in sent.items()})
+    assert imported(group, "moodle")[1:] == [["Participant 71", ADA, "20", "20.00", "-"]]
+    assert f"No mark can be imported for {EMILE}, {WEI}." in capsys.readouterr().out
+
+
 def test_namesakes_who_send_one_copy_get_no_total(tmp_path):
     group = Class(tmp_path, f"Name,ID\n{WEI},001\n{WEI},002\n")
     own, spoilt = group.work(1), group.work(1, SPOILT)
@@ -111,9 +144,9 @@ def test_namesakes_who_send_one_copy_get_no_total(tmp_path):
 
 def test_a_loose_file_is_not_taken_for_one_of_canvas(tmp_path, capsys):
     group = Class(tmp_path)
-    files = {"homework_2_2026_final.ipynb": group.work(1), "b": group.work(2), "c": group.work(3)}
-    assert group.mark(files) == {ADA: FULL, EMILE: FULL, WEI: FULL}
-    assert "3 marked files have no known sender" in capsys.readouterr().out
+    files = {"homework_2_2026_final.ipynb": group.work(1), "hw_2026_10_02.ipynb": group.work(2)}
+    assert group.mark(files) == {ADA: FULL, EMILE: FULL, WEI: MISSING}
+    assert "2 marked files have no known sender" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Publishing an edition: what is new, what is withdrawn, and what must never leave."""
 
 import json
+import re
 import shutil
 import zipfile
 
@@ -69,7 +70,7 @@ def test_a_dropped_file_is_withdrawn_but_its_students_keep_it(
     assert (tmp_path / "early" / EXAM).exists() and not (tmp_path / "late" / EXAM).exists()
 
 
-@pytest.mark.parametrize("trace", ["progress.jsonl", ".ipynb_checkpoints/x", FIRST])
+@pytest.mark.parametrize("trace", ["progress.jsonl", ".ipynb_checkpoints/x", FIRST, "mine.ipynb"])
 def test_where_someone_has_worked_nothing_is_deleted_and_nothing_is_passed_on(
     course, published, tmp_path, capsys, trace
 ):
@@ -96,6 +97,8 @@ def test_an_edition_that_is_out_of_reach_withdraws_nothing(course, published):
 PRIVATE = {
     "marks.csv": "who,mark\n",
     "assessment/Notes 2026.xlsx": "anything",
+    "hw1_marks.pdf": "anything",
+    "class.csv": "Name;ID;Email address\n",
     "data/results.csv": "\ufeffname,id,email,total,flags,centre\n",
     "data/résultats.csv": f"nom;total;sujet\nAda;20;{COPY}\n".encode("utf-16"),
     "data/ada.html": f'<meta name="copy" content="{COPY}">',
@@ -121,9 +124,28 @@ def test_the_site_refuses_marks_that_a_lesson_links_to(course, tmp_path, capsys)
     assert "looks like marks" in capsys.readouterr().err and not (tmp_path / "site").exists()
 
 
-def test_a_data_set_may_be_about_grades(course, published):
-    put(course / "data/grades.csv", "Student,hours,grade\n1,4,12\n")
-    assert copy(published, course) == 0 and (published / "data/grades.csv").exists()
+@pytest.mark.parametrize("name", ["data/grades.csv", "lecture notes.zip"])
+def test_what_only_sounds_like_marks_is_published(course, published, name):
+    put(course / name, "Student,hours,grade\n1,4,12\n")
+    assert copy(published, course) == 0 and (published / name).exists()
+
+
+def test_marks_in_the_published_folder_stop_the_instructor_and_reach_no_student(
+    course, published, tmp_path
+):
+    put(published / "marks.csv")
+    assert copy(published, course) == 1 and copy(tmp_path / "work", published) == 0
+    assert course_files(tmp_path / "work", "**/*") == [FIRST, SECOND, EXAM]
+
+
+def test_an_editors_backup_is_not_published(course, published):
+    put(course / f"{EXAM}~")
+    assert copy(published, course) == 0 and not (published / f"{EXAM}~").exists()
+
+
+def test_update_deletes_nothing(course, published):
+    (course / EXAM).unlink()
+    assert main(["update", str(published)]) == 0 and (published / EXAM).exists()
 
 
 @pytest.mark.parametrize("tag", ["Solution", "solutions", "soluton", "solution, hard", "corrigé"])
@@ -138,13 +160,15 @@ def test_a_solution_with_a_misspelt_tag_is_not_published(course, published, caps
 def test_a_lessons_pictures_follow_it_and_its_other_files_are_named(
     course, published, tmp_path, capsys
 ):
-    shown = ["img/a b.png", "img/c.svg", "img/deep/d.jpg", "img/e.png"]
+    shown = ["img/a b.png", "img/c.svg", "img/deep/d.jpg", "img/e.png", "img/f(1).png"]
     for name in [*shown, "img/answer.png", "img/unused.png", "tables/t.csv", "../outside.png"]:
         put(course / name)
-    text = '![a](img/a%20b.png "A") <img src="./img/c.svg"> ![e][e] ![](../outside.png)\n\n'
+    text = '![a](img/a%20b.png "A") <img src="./img/c.svg?raw=1"> ![e][e] ![](../outside.png)'
+    text += " ![]( img/f(1).png ) ![](img/absent.png) <!-- ![](img/unused.png) -->\n\n"
     save(course / FIRST, text + "[e]: img/e.png", new_code_cell('read_table("tables/t.csv")'))
     solution = new_markdown_cell("![](../img/answer.png)", metadata={"tags": ["solution"]})
     save(course / EXAM, "![](<../img/deep/d.jpg>)", solution)
     assert copy(published, course) == copy(tmp_path / "work", published) == 0
-    assert f"{FIRST} names tables/t.csv, which is NOT published" in capsys.readouterr().out
+    named = re.findall(r"names (.*), which is NOT published", capsys.readouterr().out)
+    assert named == ["../outside.png", "img/absent.png", "tables/t.csv"]
     assert course_files(tmp_path / "work", "**/*") == sorted([FIRST, SECOND, EXAM, *shown])

@@ -28,7 +28,7 @@ def results(cell):
     pictures = [output for output in cell.outputs if "image/png" in output.get("data", {})]
     texts = [o.get("text") or o.data["text/plain"] for o in cell.outputs if o not in pictures]
     text = re.sub(r".*\r|\d+(\.\d+)? [µμm]?s\b", "", "\n".join(texts))
-    whole = re.sub(r"(?<=\d)[,_\u00a0](?=\d{3}(?!\d))", "", text)
+    whole = re.sub(r"(?<=\d)(?<!\b0)[,_\u00a0](?=\d{3}(?!\d))", "", text)
     return sorted(re.findall(r"\d+", whole)), len(pictures)
 
 
@@ -39,8 +39,7 @@ def test_a_translation_gives_the_english_results(edition, name):
         if ours.cell_type == "code":
             assert not [out for out in theirs.outputs if out.get("name") == "stderr"], ours.id
             assert theirs.execution_count or not theirs.source, ours.id
-            if ours.execution_count:  # The English homework stores no results.
-                assert results(theirs) == results(ours), ours.id
+            assert results(theirs) == results(ours), ours.id
 
 
 def test_the_edition_makes_a_site_whose_links_find_their_headings(edition, tmp_path, capsys):

@@ -25,10 +25,11 @@ from course_utils.checking.answers import open_copy
 
 answers, data = open_copy({packed!r})"""
 PRIVATE = {"key", "solution"}
+_GAP = r"(?:\s|#.*\n)*"
 # A call, with its question's name if that is written out, and its dots if it has nothing else.
 _GIVE = re.compile(
     r"""answers\s*\.\s*give\(\s*(?:(?:name\s*=\s*)?["'](?P<name>[^"']+)["']"""
-    r"(?P<dots>\s*,\s*(?:value\s*=\s*)?\.\.\.\s*,?\s*\))?)?"
+    rf"(?P<dots>{_GAP},{_GAP}(?:value\s*=\s*)?\.\.\.{_GAP},?{_GAP}\))?)?"
 )
 _KEY = re.compile(r"\bkey\.(question|\w+_example)\(|\bkey *= *Key\(")
 
@@ -52,6 +53,10 @@ def find_source(name: str, course: Path | None) -> Path:
             names=names,
         )
     )
+
+
+def _before(call: re.Match[str]) -> str:
+    return call.string[: call.start()].rpartition("\n")[2]
 
 
 class Assignment:
@@ -99,8 +104,12 @@ class Assignment:
             if tags(cell) & {*PRIVATE, "data"}:
                 continue
             is_code = cell.cell_type == "code"
-            # Prose may explain `give`, with a name that is no question's.
-            calls = [c for c in _GIVE.finditer(cell.source) if is_code or c["name"] in questions]
+            calls = [
+                call
+                for call in _GIVE.finditer(cell.source)
+                # Prose and comments may explain `give`, with a name that is no question's.
+                if call["name"] in questions or (is_code and "#" not in _before(call))
+            ]
             if is_code and _KEY.search(cell.source):
                 message = later(
                     "students would see cell {number} of {path}: tag it `key`, `data` or "

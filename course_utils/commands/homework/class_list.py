@@ -6,7 +6,7 @@ from pathlib import Path
 
 from course_utils.commands.arguments import CommandError
 from course_utils.commands.homework import names
-from course_utils.commands.homework.platforms import Row, heading, platform_of
+from course_utils.commands.homework.platforms import EMAIL, Row, heading, platform_of
 from course_utils.commands.homework.students import Student, words
 from course_utils.console import say
 from course_utils.datasets.tables.cells import ALWAYS_MISSING, TableError
@@ -26,7 +26,7 @@ HEADINGS = {  # An earlier column wins.
     "|numerodidentification",
     "plain id": "id",  # Second to a heading that says more.
     "number": "number|numero|no?|code",  # An ID, unless it only counts the rows.
-    "email": "e?mail(address)?|(adresse(de)?)?(courriel|e?mail|mel|electronique)",
+    "email": EMAIL,
     "login": "username|login|identifier|identifiant|nomdutilisateur",
 }
 _NAMING = {"first", "last", "name"}
@@ -95,7 +95,7 @@ def _students(rows: Rows) -> dict[Student, Row]:
     if not body:
         raise TableError(tr("It names no student. Check that it was saved."))
     columns = _choose_columns(header, body)
-    _refuse_titles(body, header)
+    _refuse_titles(body, header, columns)
     students: dict[int, Student] = {}
     for number, cells in body.items():
         student = _student(cells, columns)
@@ -152,7 +152,8 @@ def _body(rows: Rows, top: int) -> Rows:
             continue
         is_apart = len(filled) == 1 < len(_columns(header)) and number - 1 not in rows and body
         is_total = TOTAL.fullmatch(re.sub(r"[\s\d]+$", "", filled[0]))
-        is_note = filled[0].startswith("# ") or (is_apart and len(filled[0].split()) > 2)
+        is_prose = names.is_title(filled[0]) or re.search(names.LOWER_CASE_END, filled[0])
+        is_note = filled[0].startswith("# ") or (is_apart and is_prose and filled[0].count(" ") > 1)
         if number < top or is_total or is_note:
             say(
                 tr(
@@ -188,18 +189,14 @@ def _choose_columns(header: list[str], body: Rows) -> dict[str, int]:
         say(tr("The list has no headings, so each line is read as a name."))
         return {"name": 0}
     columns = _columns(header)
-    unknown = [cell for k, cell in enumerate(header) if cell and k not in columns.values()]
+    unknown = [k for k, cell in enumerate(header) if cell and k not in columns.values()]
     if "plain id" in columns:
         columns.setdefault("id", columns.pop("plain id"))
     if (place := columns.pop("number", None)) is not None:
         numbers = [re.fullmatch(r"0?(\d{0,4})\.?", cells[place]) for cells in body.values()]
         if not all(number and int(number[1] or 0) <= MOST_STUDENTS for number in numbers):
             columns.setdefault("id", place)
-    students = [_student(cells, columns) for cells in body.values()]
-    is_named = any(re.search(r"[^\W\d_]", "".join(s.name_words)) for s in students)
-    is_anonymous = all(student.participant for student in students)
-    may_hide_names = unknown or len(_NAMING & columns.keys()) > 1 or not columns
-    if may_hide_names and not (is_named or is_anonymous):
+    if not _has_whole_names(header, body, columns, unknown):
         raise TableError(
             tr(
                 "It is unclear which column holds the names: {headings}. Head it Name, or use "
@@ -216,15 +213,43 @@ def _choose_columns(header: list[str], body: Rows) -> dict[str, int]:
     return columns
 
 
-def _refuse_titles(body: Rows, header: list[str]) -> None:
-    """A row of one cell may be a title. Only a heading above such rows alone vouches for them."""
-    alone = {n: "".join(cells) for n, cells in body.items() if len(list(filter(None, cells))) == 1}
-    is_vouched_for = header and len(alone) == len(body)
-    odd = set() if is_vouched_for or not alone else names.unlike_names(list(alone.values()))
+def _has_whole_names(
+    header: list[str], body: Rows, columns: dict[str, int], unknown: list[int]
+) -> bool:
+    """False if a column that is not understood may hold the names, or the other half of them."""
+    students = [_student(cells, columns) for cells in body.values()]
+    if all(student.participant for student in students):
+        return True
+    naming = [heading(header[columns[role]]) for role in _NAMING & columns.keys()]
+    if any(heading(header[k]) in naming for k in unknown):  # A list set in two columns.
+        return False
+    lengths = [sum(map(str.isalpha, student.name_words)) for student in students]
+    if not any(lengths):
+        return bool(columns) and not unknown and len(naming) < 2
+    if 2 * lengths.count(1) <= len(lengths):
+        return True
+    others = ([cells[k] for cells in body.values()] for k in unknown)
+    return not any(map(names.are_names, others))
+
+
+def _refuse_titles(body: Rows, header: list[str], columns: dict[str, int]) -> None:
+    """The less a list says of a row, the more that row must look like the other names."""
+    students = {number: _student(cells, columns) for number, cells in body.items()}
+    listed = [student.name for student in students.values()]
+    with_digits = names.stand_out(listed, names.DIGITS)
+    misshapen = names.stand_out(listed, names.ONE_WORD, names.LOWER_CASE_END)
+    alone = {n for n, cells in body.items() if len(list(filter(None, cells))) == 1}
     first, second, *rest = [*body, 0, 0]
-    is_set_apart = not header and second > first + 1 and rest[0] == second + 1
-    for number, line in alone.items():
-        if line in odd or names.is_group(line) or (is_set_apart and number == first):
+    is_set_apart = second > first + 1 and rest[0] == second + 1
+    for number, student in students.items():
+        line = student.name
+        is_doubtful = names.is_label(line) or (line in with_digits and not student.identifiers)
+        if not header:
+            is_heading = number == first and (is_set_apart or line in misshapen)
+            is_doubtful |= is_heading or names.is_title(line)
+        elif number in alone and 2 * len(alone) <= len(body):
+            is_doubtful |= line in misshapen or names.is_title(line)
+        if is_doubtful and student.name_words:
             raise TableError(
                 tr(
                     "Row {number} may not be a student: {row!r}. Write the heading Name just "

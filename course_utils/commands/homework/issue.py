@@ -15,7 +15,7 @@ from course_utils.commands.homework import archive as archives
 from course_utils.commands.homework.archive import Archive, Copy, read_secret
 from course_utils.commands.homework.assignment import Assignment, find_source
 from course_utils.commands.homework.class_list import read_class
-from course_utils.commands.homework.platforms import Row, write_moodle_zip
+from course_utils.commands.homework.platforms import Row, form_of, write_moodle_zip
 from course_utils.commands.homework.recognising import corrected, recognise
 from course_utils.commands.homework.students import Student
 from course_utils.console import say
@@ -108,6 +108,7 @@ def _issue(source: Path, students: dict[Student, Row], folder: Path) -> None:
             uploads[student.name, student.participant] = out / name
         if earlier and (not old or _described(old.student) != _described(listed)):
             news.append(_news(listed, old, name))
+    _forget_stale_rows(archive, [c for c in earlier if c not in known.values()], students)
     for line in news:
         say(line)
     shown = ", ".join(student.name for student in list(students)[:3]) + ", …" * (len(students) > 3)
@@ -125,6 +126,14 @@ def _issue(source: Path, students: dict[Student, Row], folder: Path) -> None:
     if absent := len(earlier) - len(known):
         say(tr("Copies kept for students who are not on this list: {absent}.", absent=absent))
     say(tr("Keep the rest of {folder} private, and back it up: marking needs it.", folder=folder))
+
+
+def _forget_stale_rows(archive: Archive, absent: list[Copy], listed: dict[Student, Row]) -> None:
+    """A platform's list replaces an earlier one of another form, such as another scale."""
+    form = form_of(next(iter(listed.values())))
+    for copy in absent:
+        if form and copy.row and form_of(copy.row) != form:
+            archive.write(replace(copy, row={}))
 
 
 def _take_back(file: Path, written: bytes) -> None:

@@ -8,12 +8,12 @@ from course_utils.commands import arguments
 from course_utils.commands.arguments import CommandError
 from course_utils.commands.homework import archive as archives
 from course_utils.commands.homework import feedback, report
-from course_utils.commands.homework.archive import Archive, Copy
+from course_utils.commands.homework.archive import Archive
 from course_utils.commands.homework.assignment import Assignment
 from course_utils.commands.homework.borrowing import flag_borrowed
 from course_utils.commands.homework.matching import match
 from course_utils.commands.homework.outcomes import Outcome, mark_outcome
-from course_utils.commands.homework.platforms import MOODLE, write_moodle_zip
+from course_utils.commands.homework.platforms import write_moodle_zip
 from course_utils.commands.homework.submissions import Submission, read_submissions
 from course_utils.console import say
 from course_utils.files import write_atomically
@@ -99,21 +99,13 @@ def _mark_class(assignment: Assignment, archive: Archive, files: list[Submission
         if copy := outcome.copy:
             page = out / "feedback" / Path(copy.file).with_suffix(".html")
             write_atomically(page, feedback.feedback_page(assignment, copy, outcome))
-            if participant := _participant(outcome, copy):
-                uploads[copy.student.name, participant] = page
+            if outcome.participant:
+                uploads[copy.student.name, outcome.participant] = page
     write_atomically(out / "marks.csv", report.marks_table(assignment, outcomes))
     _summarise(assignment, outcomes, out)
     report.write_for_platform(assignment, outcomes, out)
     if uploads:
         write_moodle_zip(out / "feedback-for-moodle.zip", uploads)
-
-
-def _participant(outcome: Outcome, copy: Copy) -> str:
-    """The number under which Moodle should give a student their page, if that is certain."""
-    files = [outcome.marked] if outcome.marked else outcome.files if outcome.is_vouched_for else []
-    senders = (outcome.senders[file.path] for file in files)
-    numbers = {sender.key for sender in senders if sender and sender.platform is MOODLE}
-    return numbers.pop() if len(numbers) == 1 else copy.student.participant
 
 
 def _summarise(assignment: Assignment, outcomes: list[Outcome], out: Path) -> None:
@@ -133,7 +125,7 @@ def _summarise(assignment: Assignment, outcomes: list[Outcome], out: Path) -> No
         say("  " + tr("{name}: {total}", name=repr(who), total=report.flag_names(outcome)))
     if flagged[20:]:
         say("  " + tr("and {count} more.", count=len(flagged) - 20))
-    if unsure := sum(not outcome.is_vouched_for for outcome in marked):
+    if unsure := sum(not o.marked.sender for o in marked if o.marked):
         say(
             trn(
                 "{n} marked file has no known sender, and is credited to the owner of its data.",

@@ -14,9 +14,11 @@ _TITLE = (
     r"licence|svms?|machines?|learning|apprentissage|participants?|alumn[ao]s?|estudiantes?|"
     r"alun[ao]s?|student(e|en|i)|teilnehmer|(nach|vor)?namen?|nombres?|apellidos?|(cog)?nome|"
     r"(voor|achter)?naam|namn|navn|nimi|nev|nume|imie|nazwisko|jmeno|prijmeni|soyadı?|isim|"
-    r"фио|имя|фамилия|ονομα(τεπωνυμο)?|姓名|名前|氏名|الاسم|שם"
+    r"фио|имя|фамилия|ονομα(τεπωνυμο)?|.*姓名|名前|氏名|이름|성명|nama|الاسم|שם"
 )
-_IN_NAMES = "´·・，（）\u200c\u200d"  # Besides letters, dashes, quotation marks and ASCII.
+DIGITS, ONE_WORD, LOWER_CASE_END = r"\d", r"^\S+$", r" [a-zà-ÿ]+$"
+# Besides letters, dashes, quotation marks and ASCII.
+_IN_NAMES = "´·・，（）\u200c\u200d\u202a\u202b\u202c"
 
 
 def odd_symbol(name: str) -> str | None:
@@ -29,17 +31,28 @@ def odd_symbol(name: str) -> str | None:
     return None
 
 
-def is_group(line: str) -> bool:
-    """Whether it reads like "Group A" or "TD2"."""
-    return bool(re.match(rf"({_GROUP})(\b|\d)", " ".join(words(line))))
+def is_label(name: str) -> bool:
+    """Whether it reads like "Group A", "TD2", "Monday group" or "Number of students"."""
+    plain = " ".join(words(name))
+    is_group = re.match(rf"({_GROUP})( \w{{1,2}}| ?\d.*)$", plain)
+    lower_case = words(" ".join(word for word in name.split() if word.islower()))
+    is_count = re.search(r"\b(students|etudiants|eleves|effectif)\b", plain)
+    return bool(is_group or is_count or any(re.fullmatch(_GROUP, word) for word in lower_case))
 
 
-def unlike_names(lines: list[str]) -> set[str]:
-    """The lines that read like titles, and the first if its shape is not that of the others."""
-    odd = {line for line in lines if re.search(r"[\d:@]|,.*,|^\S+ [A-Z]$", line) or is_group(line)}
-    odd |= {line for line in lines if any(re.fullmatch(_TITLE, word) for word in words(line))}
-    for shape in (r"\S+", r".* [a-zà-ÿ]+"):  # One word; a last word without a capital.
-        shaped = {line for line in lines if re.fullmatch(shape, line)}
-        if lines[0] in shaped and 2 * len(shaped) <= len(lines):
-            odd.add(lines[0])
-    return odd
+def is_title(line: str) -> bool:
+    """Whether a line has what titles, headings and footnotes have, and few names."""
+    is_worded = any(re.fullmatch(f"{_GROUP}|{_TITLE}", word) for word in words(line))
+    return is_worded or bool(re.search(r"[\d:@]|,.*,|^\S+ [A-Z]$", line))
+
+
+def stand_out(names: list[str], *shapes: str) -> set[str]:
+    """The names of a shape that at most half of them have."""
+    shaped = ([name for name in names if re.search(shape, name)] for shape in shapes)
+    return {name for found in shaped if 2 * len(found) <= len(names) for name in found}
+
+
+def are_names(cells: list[str]) -> bool:
+    """Whether a column holds words, and different ones, unlike a column of groups or numbers."""
+    is_worded = all(re.fullmatch(r"[^\d@]{2,}", cell) for cell in cells)
+    return is_worded and 2 * len(set(cells)) > len(cells)

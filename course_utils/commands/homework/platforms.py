@@ -17,6 +17,7 @@ from course_utils.language import tr
 
 Row = dict[str, str]  # A student's cells on the platform's list, by heading.
 Marks = list[tuple[Row, float]]
+EMAIL = "e?mail(address)?|(adresse(de)?)?(courriel|e?mail|mel|electronique)"
 _GRADE, _MAXIMUM = "grade|note", "maximumgrade|notemaximale"
 _MODIFIED = "lastmodifiedgrade|dernieremodificationnote"
 
@@ -27,6 +28,11 @@ def heading(cell: str) -> str:
 
 def _find(row: Row, pattern: str) -> str:
     return next(name for name in row if re.fullmatch(pattern, heading(name)))
+
+
+def form_of(row: Row) -> list[str]:
+    """What the rows of one import must share: their headings, and Moodle's maximum grade."""
+    return [*row, *(cell for name, cell in row.items() if re.fullmatch(_MAXIMUM, heading(name)))]
 
 
 def _worksheet(marks: Marks, title: str, most: float) -> list[Row]:
@@ -55,7 +61,7 @@ class Platform(NamedTuple):
     write: Callable[[Marks, str, float], list[Row]]
     file: str  # What it puts before a submission's name: the sender's `name` or `key`, or both.
     key: tuple[str, ...]  # The fields of a student in which that key may stand, the usual first.
-    least_share: float = 0  # The share of the files that must have such names, if they are common.
+    is_imitated: bool = False  # Whether students write such names by chance.
     receipt: str = "(?!)"  # What follows `file` in the name of a file that no student wrote.
     not_students: tuple[str, ...] = ()
 
@@ -85,7 +91,7 @@ CANVAS = Platform(
     write=_new_column_with_points,
     file=r"(?P<name>[^\W\d_][^/_]*)_(LATE_)?(?P<key>\d+)_\d+_",
     key=("id",),
-    least_share=0.5,  # A student may well write homework_1_2026_final.ipynb.
+    is_imitated=True,  # homework_1_2026_final.ipynb
     not_students=("", "points possible", "student test", "test student"),
 )
 PLATFORMS = [MOODLE, BLACKBOARD, CANVAS]
@@ -103,7 +109,9 @@ def platform_of(headings: Iterable[str]) -> Platform | None:
     return next((platform for platform in PLATFORMS if re.match(platform.header, line)), None)
 
 
-def find_senders(paths: list[str]) -> dict[str, tuple[Sender, str] | None]:
+def find_senders(
+    paths: list[str], is_listed: Callable[[Sender], bool]
+) -> dict[str, tuple[Sender, str] | None]:
     """For each file that a platform has named, its sender and the folders above. None: a receipt.
 
     A download comes from one platform, so a student's choice of name cannot pass for another's.
@@ -116,7 +124,8 @@ def find_senders(paths: list[str]) -> dict[str, tuple[Sender, str] | None]:
                 sender = Sender(platform, match.groupdict().get("name") or "", match["key"])
                 is_receipt = re.fullmatch(platform.receipt, path[match.end() :])
                 found[path] = None if is_receipt else (sender, path[: match.start()])
-        if len(found) > len(best) and len(found) >= platform.least_share * len(paths):
+        senders = (pair[0] for pair in found.values() if pair)
+        if len(found) > len(best) and (not platform.is_imitated or any(map(is_listed, senders))):
             best = found
     return best
 

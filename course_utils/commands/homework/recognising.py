@@ -11,11 +11,12 @@ from course_utils.language import later, tr
 Pairs = list[tuple[Student, Copy]]
 _SEVERAL = later(
     "it is unclear who received {file}, since several students resemble {name}. "
-    "Use the columns of the first list, and tell namesakes apart."
+    "Use the columns of the first list, and tell namesakes apart. Delete a column that only "
+    "numbers the rows."
 )
 _OTHER_NAME = later(
-    "{name} has an identifier of {earlier}, who received {file}, but their names have nothing in "
-    "common. Correct the list. If a column only numbers the rows, delete it."
+    "{name} has an identifier of {earlier}, who received {file}. Correct the list, and delete a "
+    "column that only numbers the rows. To change a part of a name, list the whole class."
 )
 _OTHER_IDENTIFIERS = later(
     "{name} has the name of the student who received {file}, but other identifiers. To add a "
@@ -33,16 +34,36 @@ def recognise(students: list[Student], earlier: list[Copy]) -> dict[Student, Cop
     ]
     sure = [(s, c) for s, c in pairs if s.has_name_of(c.student) and not _conflict(s, c)]
     known = _one_to_one(sure)
-    taken = {copy.id for copy in known.values()}
-    changed = _one_to_one([(s, c) for s, c in pairs if s not in known and c.id not in taken])
-    is_whole_class = len(known) + len(changed) > max(1, len(earlier) / 2)
+    changed = _one_to_one(_left(pairs, known))
+    found = known | changed
+    # Without identifiers, a typing error shows as one name gone, and a similar one new.
+    gone = [copy for copy in earlier if copy not in found.values()]
+    alike = [(s, c) for s in students if s not in found for c in gone if _may_be_typo(s, c)]
+    is_whole_class = len(found) + len({copy for _, copy in alike}) > max(1, len(earlier) / 2)
     for student, copy in changed.items():
         if _conflict(student, copy) and not is_whole_class:
             raise _doubt(_OTHER_IDENTIFIERS, student, copy)
-        is_related = student.has_name_of(copy.student) or copy.student.may_be_called(student.name)
-        if student.name_words and not is_related:
+        if not _is_same_person(student, copy.student, is_whole_class):
             raise _doubt(_OTHER_NAME, student, copy)
-    return known | changed
+    return found | _one_to_one(alike) if is_whole_class else found
+
+
+def _left(pairs: Pairs, known: dict[Student, Copy]) -> Pairs:
+    taken = set(known.values())
+    return [
+        (student, copy) for student, copy in pairs if student not in known and copy not in taken
+    ]
+
+
+def _may_be_typo(student: Student, copy: Copy) -> bool:
+    return not _conflict(student, copy) and student.is_spelt_like(copy.student)
+
+
+def _is_same_person(listed: Student, earlier: Student, is_whole_class: bool) -> bool:
+    """Whether two names with one identifier agree. A late student may share a word by chance."""
+    if not listed.name_words or not earlier.name_words or listed.has_name_of(earlier):
+        return True
+    return listed.is_spelt_like(earlier) or (is_whole_class and earlier.may_be_called(listed.name))
 
 
 def corrected(earlier: Student, listed: Student) -> Student:
@@ -64,9 +85,9 @@ def _conflict(student: Student, copy: Copy) -> bool:
 
 
 def _one_to_one(pairs: Pairs) -> dict[Student, Copy]:
-    uses = Counter(either for student, copy in pairs for either in (student, copy.id))
+    uses = Counter(either for pair in pairs for either in pair)
     for student, copy in pairs:
-        if uses[student] > 1 or uses[copy.id] > 1:
+        if uses[student] > 1 or uses[copy] > 1:
             raise _doubt(_SEVERAL, student, copy)
     return dict(pairs)
 

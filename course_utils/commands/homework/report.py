@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -31,6 +30,7 @@ def flag_names(outcome: Outcome) -> str:
         "someone else's": trc("flag", "someone else's"),
         "shared": trc("flag", "shared"),
         "borrowed": trc("flag", "borrowed"),
+        "unconfirmed": trc("flag", "unconfirmed"),
         "other sender": trc("flag", "other sender"),
         "unknown": trc("flag", "unknown"),
     }
@@ -56,14 +56,17 @@ def marks_table(assignment: Assignment, outcomes: list[Outcome]) -> bytes:
 
 def write_for_platform(assignment: Assignment, outcomes: list[Outcome], folder: Path) -> None:
     """Marked students only, since an empty cell can erase a grade."""
-    lists: dict[tuple[str, ...], Marks] = defaultdict(list)
-    marked = [(o.copy, o.total) for o in outcomes if o.copy and o.total is not None]
-    for copy, total in marked:
-        if copy.row:
-            lists[tuple(copy.row)].append((copy.row, total))
-    headings = max(lists, key=lambda headings: len(lists[headings]), default=())
-    if platform := platform_of(headings):
-        rows = platform.write(lists[headings], assignment.title, assignment.most)
+    marks: Marks = []
+    left_out = []
+    for outcome in outcomes:
+        if (copy := outcome.copy) and outcome.total is not None:
+            # Moodle numbers its participants anew in each assignment.
+            if copy.row and copy.student.participant in ("", outcome.participant):
+                marks.append((copy.row, outcome.total))
+            else:
+                left_out.append(copy)
+    if platform := platform_of(marks[0][0] if marks else []):
+        rows = platform.write(marks, assignment.title, assignment.most)
         target = folder / f"marks-for-{platform.name.lower()}.csv"
         lines = [list(rows[0]), *(list(row.values()) for row in rows)]
         write_atomically(target, _csv(lines, quoting=csv.QUOTE_ALL).encode())
@@ -74,12 +77,12 @@ def write_for_platform(assignment: Assignment, outcomes: list[Outcome], folder: 
                 target=target,
             )
         )
-    left_out = [copy for copy, _ in marked if not platform or tuple(copy.row) != headings]
     if left_out and (platform or any(copy.student.participant for copy in left_out)):
         say(
             tr(
                 "No mark can be imported for {names}. Run `svm-course homework` with the "
-                "platform's latest list, then mark again.",
+                "platform's latest list for this assignment, then mark again. Moodle must grade "
+                "it in points.",
                 names=", ".join(copy.student.name for copy in left_out),
             )
         )

@@ -3,17 +3,19 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import cached_property
 
 # Those in which a list may have been saved, and then read as cp1252.
 _ENCODINGS = ["utf_8", "mac_roman", "cp850", "cp874", "cp932", "cp936", "cp949", "cp950"]
 _ENCODINGS += [f"cp{number}" for number in range(1250, 1259)]
+_STROKES = str.maketrans("łıøđ", "liod")  # Unicode does not take these for accented letters.
 _PARTICLES = {"al", "bin", "d", "da", "de", "del", "der", "di", "du", "el", "la", "van", "von"}
 
 
 def words(text: str) -> list[str]:
     """The words of a text, without case or accents."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
+    letters = unicodedata.normalize("NFKD", text.casefold()).translate(_STROKES)
     return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
 
 
@@ -55,6 +57,14 @@ class Student:
     def has_name_of(self, earlier: "Student") -> bool:
         is_same = self.name_words == earlier.name_words or earlier.name in self._garbled
         return is_same and bool(self.name_words)
+
+    def is_spelt_like(self, other: "Student") -> bool:
+        """Whether the names differ by a letter or two, or one lacks some words of the other."""
+        mine, theirs = set(self.name_words), set(other.name_words)
+        one, two = (" ".join(words(student.name)) for student in (self, other))
+        if not mine or not theirs or re.findall(r"\d+", one) != re.findall(r"\d+", two):
+            return False
+        return mine <= theirs or theirs <= mine or SequenceMatcher(None, one, two).ratio() >= 0.85
 
     def agreements(self, other: "Student") -> list[bool]:
         """For each kind of identifier that both have, whether it is the same."""

@@ -10,6 +10,7 @@ from typing import IO, Any
 
 from course_utils.checking import saved
 from course_utils.commands.arguments import CommandError
+from course_utils.commands.homework.platforms import Sender
 from course_utils.language import later, tr
 from course_utils.progress import progress
 
@@ -25,6 +26,8 @@ class Submission:
     fault: str = ""  # Why it cannot be read: a message for `why`.
     copies: set[str] = field(default_factory=set)  # The id of each copy that it mentions.
     answers: dict[str, saved.Given] = field(default_factory=dict)
+    sender: Sender | None = None
+    is_sure: bool = False  # Whether that sender is certainly the student who is given the file.
 
     @property
     def why(self) -> str:
