@@ -13,7 +13,8 @@ Cell = dict[str, Any]
 
 
 def tags(cell: Cell) -> set[str]:
-    return set(cell.get("metadata", {}).get("tags", []))
+    found = cell.get("metadata", {}).get("tags", [])
+    return {found} if isinstance(found, str) else set(found)  # Typed by hand, without brackets.
 
 
 def fingerprint(path: Path) -> str:

@@ -80,8 +80,11 @@ def _tell_what_is_new(copied: list[str], source: Path) -> None:
 
 
 def _withdraw(names: list[str], folder: Path, record: Record) -> None:
+    current = [folder / name for name in course_files(folder, "**/*")]
     for name in names:
-        (folder / name).unlink()
+        # On Windows and macOS, a name whose capitals have changed is still the same file.
+        if not any(map((folder / name).samefile, current)):
+            (folder / name).unlink()
         del record.origins[name]
         record.withdrawn.remove(name)
     write_record(folder, record)

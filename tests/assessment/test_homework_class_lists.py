@@ -84,6 +84,7 @@ def test_a_doubtful_list_is_refused_with_its_cause(tmp_path, content, message):
         ("Opiskelija\nAino Virtanen\nEino Mäkinen", 1),
         ("Họ và tên\nNguyễn Văn An\nTrần Thị Bình", 1),
         ("Nachname, Vorname\nMüller, Anna\nKrause, Jan", 1),
+        ("이름\n김민수\n이서연", 1),
         ("姓名\n张伟\n王芳", 1),
         ("Name\nAda Lovelace\nWei Zhang\n2 students", 4),
         ("Name\nAda Lovelace\nWei Zhang\nPrinted on 12/10/2026", 4),

@@ -9,12 +9,13 @@ _GROUP = (
     r"groups?|groupes?|gruppe|grupp?o|grupa|groep|turma|team|equipe|section|classe?|klasse|"
     r"cohort|promo(tion)?|td|tp|lab"
 )
-_TITLE = (
+_TITLE = unicodedata.normalize(  # As `words` writes them.
+    "NFKD",
     r"list[ae]?|students?|etudiante?s?|eleves?|course?|homework|devoir|semest(er|re)|master|"
     r"licence|svms?|machines?|learning|apprentissage|participants?|alumn[ao]s?|estudiantes?|"
     r"alun[ao]s?|student(e|en|i)|teilnehmer|(nach|vor)?namen?|nombres?|apellidos?|(cog)?nome|"
-    r"(voor|achter)?naam|namn|navn|nimi|nev|nume|imie|nazwisko|jmeno|prijmeni|soyadı?|isim|"
-    r"фио|имя|фамилия|ονομα(τεπωνυμο)?|.*姓名|名前|氏名|이름|성명|nama|الاسم|שם"
+    r"(voor|achter)?naam|namn|navn|nimi|nev|nume|imie|nazwisko|jmeno|prijmeni|soyadi?|isim|"
+    r"фио|имя|фамилия|ονομα(τεπωνυμο)?|.*姓名|名前|氏名|이름|성명|nama|الاسم|שם",
 )
 DIGITS, ONE_WORD, LOWER_CASE_END = r"\d", r"^\S+$", r" [a-zà-ÿ]+$"
 # Besides letters, dashes, quotation marks and ASCII.
