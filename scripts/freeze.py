@@ -9,7 +9,7 @@ from pathlib import Path
 
 import nbformat
 
-from course_utils.commands.contents import student_files
+from course_utils.commands.contents import course_files, student_files
 from course_utils.commands.editions import RELEASED, fingerprint_of, released_editions
 from course_utils.language import ENGLISH, speaking
 
@@ -42,7 +42,7 @@ def main() -> None:
         course = Path(scratch, "notebooks")
         for language in [ENGLISH, *sorted(p.parent.name for p in course.glob("*/messages"))]:
             with speaking(language):
-                for name, content in student_files(course):
+                for name, content in student_files(course, course_files(course)):
                     if fingerprint_of(name, content) not in editions.setdefault(name, []):
                         editions[name].append(fingerprint_of(name, content))
         for path in course.glob("*.ipynb"):

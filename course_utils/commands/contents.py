@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from course_utils.checking.record import PROGRESS
@@ -62,9 +62,9 @@ def read_file(course: Path, name: str) -> bytes:
         raise CommandError(str(error)) from error
 
 
-def student_files(course: Path) -> Iterator[tuple[str, bytes]]:
+def student_files(course: Path, names: Iterable[str]) -> Iterator[tuple[str, bytes]]:
     """Each file's name and content. A notebook's cells tagged `solution` go to NAME + SOLVED."""
-    for name in course_files(course):
+    for name in names:
         content = read_file(course, name)
         if name.endswith(".ipynb") and not name.endswith(SOLVED) and (bare := _unsolved(content)):
             yield name, bare

@@ -77,10 +77,11 @@ def update_folder(
 def _shareable(course: Path) -> dict[str, bytes]:
     """An instructor must move a private file. A student, who cannot, is only not given it."""
     check_notebooks(course)
-    private = list(private_files(course, course_files(course)))
+    names = course_files(course)
+    private = list(private_files(course, names))
     if not is_second_hand(course):
         check_files(course, private)
-    return {name: content for name, content in student_files(course) if name not in private}
+    return dict(student_files(course, (name for name in names if name not in private)))
 
 
 def _update(

@@ -20,8 +20,8 @@ from course_utils.language import tr
 # What instructors write when they mean one of our tags.
 _MEANT = {"key": "key", "cle": "key", "solution": "solution", "answer": "solution"}
 _MEANT |= dict.fromkeys(["sol", "soln", "corrige", "correction", "reponse"], "solution")
-# Every copy, every submission and every output of `mark` holds a copy's id. Only the first
-# release's marks.csv does not, and has these headings.
+# A copy, a submission, a page of feedback and marks.csv each hold a copy's id. The marks.csv of
+# e335ce1 does not, and has these headings.
 _OF_THE_CLASS = re.compile(rf"{COPY_ID}(?!\.json)|name[,;]id[,;]email[,;]total[,;]flags".encode())
 _NAMED = re.compile(  # "Notes" are marks in French, and a lecturer's notes in English.
     r"\b(marks|grades|gradebook|submissions)\b.* (csv|tsv|txt|pdf|xlsx?|ods|zip)$"

@@ -13,7 +13,7 @@ from support import ROOT
 
 from course_utils import plot_decision_boundary, project, read_table
 from course_utils.commands.arguments import CommandError
-from course_utils.commands.homework.students import read_class
+from course_utils.commands.homework.class_list import read_class
 from course_utils.datasets import load_cytology, load_glass, load_penguins
 from course_utils.datasets.advice import Advice
 from course_utils.datasets.tables.cells import TableError

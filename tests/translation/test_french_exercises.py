@@ -111,7 +111,7 @@ def test_homework_changes_its_words_but_not_its_copies_or_marks(capsys):
     assert key.mark({"mean": answers.given["mean"]["value"]}, given) == {
         "mean": (2, "C’est juste.")
     }
-    assert "Votre réponse\u00a0: 9.5" in key.mark({"mean": 9.5}, given)["mean"].feedback
+    assert "Votre réponse\u00a0: 9,5" in key.mark({"mean": 9.5}, given)["mean"].feedback
 
 
 def test_a_translated_bank_is_left_as_it_is(course):
