@@ -97,7 +97,8 @@ def test_a_pass_is_recorded_once_whatever_the_language(tmp_path, monkeypatch):
     assert passed(tmp_path) == ["exercises.welcome.accuracy"]
 
 
-def test_homework_changes_its_words_but_not_its_copies_or_marks(capsys):
+def test_homework_changes_its_words_but_not_its_copies_or_marks(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # The answers are kept in the current folder.
     key = Key(lambda rng: ({"x": rng.normal(size=3)}, {}))
     key.question("mean", marks=2, shape=[])(lambda answer, d: compare(answer, d.x.mean(), ""))
     given, _ = key.draw(1)

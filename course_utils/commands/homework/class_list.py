@@ -29,6 +29,7 @@ HEADINGS = {  # An earlier column wins.
     "email": EMAIL,
     "login": "username|login|identifier|identifiant|nomdutilisateur",
 }
+_PROSE = f"{names.DIGITS}|{names.LOWER_CASE_END}"
 _NAMING = {"first", "last", "name"}
 Rows = dict[int, list[str]]  # The rows that are not empty, by number.
 
@@ -152,7 +153,7 @@ def _body(rows: Rows, top: int) -> Rows:
             continue
         is_apart = len(filled) == 1 < len(_columns(header)) and number - 1 not in rows and body
         is_total = TOTAL.fullmatch(re.sub(r"[\s\d]+$", "", filled[0]))
-        is_prose = names.is_title(filled[0]) or re.search(names.LOWER_CASE_END, filled[0])
+        is_prose = names.is_title(filled[0]) or re.search(_PROSE, filled[0])
         is_note = filled[0].startswith("# ") or (is_apart and is_prose and filled[0].count(" ") > 1)
         if number < top or is_total or is_note:
             say(

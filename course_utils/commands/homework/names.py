@@ -44,7 +44,7 @@ def is_label(name: str) -> bool:
 def is_title(line: str) -> bool:
     """Whether a line has what titles, headings and footnotes have, and few names."""
     is_worded = any(re.fullmatch(f"{_GROUP}|{_TITLE}", word) for word in words(line))
-    return is_worded or bool(re.search(r"[\d:@]|,.*,|^\S+ [A-Z]$", line))
+    return is_worded or bool(re.search(r"[:@]|,.*,|^\S+ [A-Z]$", line))
 
 
 def stand_out(names: list[str], *shapes: str) -> set[str]:
