@@ -5,7 +5,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python=3.12  # Binder reads only an exact version. Any from 3.11 will do.
   - jupyterlab
   - numpy
   - matplotlib-base

@@ -1,3 +1,4 @@
+from . import my_course as my_course
 from .boundary import plot_decision_boundary as plot_decision_boundary
 from .explorers.kernel import KernelExplorer as KernelExplorer
 from .language import use_language as use_language

@@ -13,3 +13,7 @@ singleuser:
     limit: 1
   storage:
     capacity: 1Gi
+hub:
+  config:
+    Spawner:
+      http_timeout: 180  # A whole class may log in within the same minute.

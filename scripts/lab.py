@@ -14,6 +14,7 @@ import urllib.request
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from typing import Any
 
 import nbformat
 import numpy as np
@@ -98,15 +99,14 @@ def serve(command: list[str], url: str, folder: Path, env: dict[str, str]) -> It
 
 
 @contextmanager
-def open_lab(
-    browser: Browser | None = None,
+def serve_lab(
     *,
     python: str = sys.executable,
     start: str = "/lab",
     first_start: bool = False,
     language: str = "en",
-) -> Iterator["Lab"]:
-    """Start `svm-course` on a scratch folder, and open its address `start` in a browser.
+) -> Iterator[tuple[str, Path]]:
+    """Start `svm-course` on a scratch folder. Yields the whole address of `start`, and the folder.
 
     With `first_start`, JupyterLab has no user settings, as on a new computer.
     """
@@ -124,13 +124,20 @@ def open_lab(
         command = [python, "-m", "course_utils.cli", "work", "--no-browser", "--allow-root"]
         command += ["--lang", language, "--port", str(port), *LAB_OPTIONS]
         url = f"http://127.0.0.1:{port}"
-        with (
-            serve(command, f"{url}/api", home, env),
-            nullcontext(browser) if browser else open_browser() as chromium,
-            new_page(chromium) as page,
-        ):
-            page.goto(f"{url}{start}?token={token}")
-            yield Lab(page, home / "work")
+        with serve(command, f"{url}/api", home, env):
+            yield f"{url}{start}?token={token}", home / "work"
+
+
+@contextmanager
+def open_lab(browser: Browser | None = None, **options: Any) -> Iterator["Lab"]:
+    """What `serve_lab` starts, open in a browser."""
+    with (
+        serve_lab(**options) as (address, folder),
+        nullcontext(browser) if browser else open_browser() as chromium,
+        new_page(chromium) as page,
+    ):
+        page.goto(address)
+        yield Lab(page, folder)
 
 
 def new_page(browser: Browser) -> Page:

@@ -1,9 +1,26 @@
-"""Follow a site's links, and take hold of its explorers."""
+"""Follow a site's links, and take hold of its explorers. Judge a page's accessibility."""
 
+import os
+from pathlib import Path
 from urllib.parse import unquote, urldefrag
 
+import pytest
 from bs4 import BeautifulSoup
 from lab import LiveExplorer
+
+AXE = """(within) => axe.run(
+  { include: [[within]], exclude: [["mjx-container"]] },
+  { runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], iframes: false, preload: false,
+    resultTypes: ["violations"] },
+).then(({ violations }) => violations.map(({ id, nodes }) => [id, nodes.length, nodes[0].html]))"""
+
+
+def violations(page, within="html"):
+    """The faults that axe-core finds against WCAG 2.1 AA."""
+    if not (axe := os.environ.get("SVM_COURSE_AXE")):
+        pytest.skip("run `npm install axe-core`, and set SVM_COURSE_AXE to its axe.min.js")
+    page.evaluate(Path(axe).read_text(encoding="utf-8"))
+    return page.evaluate(AXE, within)
 
 
 def dead_links(out):

@@ -8,7 +8,7 @@ from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
 
-import jsonschema
+import fastjsonschema
 import mistune
 
 from course_utils.course import lessons_folder
@@ -22,7 +22,7 @@ SEVERAL = later("Choose all that apply.")
 
 
 def _table(*required: str, **fields: Any) -> dict[str, Any]:
-    schema = {"properties": fields, "required": required, "additionalProperties": False}
+    schema = {"properties": fields, "required": [*required], "additionalProperties": False}
     return {"type": "object", **schema}
 
 
@@ -34,6 +34,7 @@ _QUESTION = _table(
     tolerance=_NUMBER | {"minimum": 0},
     option={"type": "array", "items": _OPTION},
 )
+_validate = fastjsonschema.compile(_QUESTION)  # jsonschema takes two seconds to import.
 # As in Pandoc, a formula has no space just inside its dollars and no digit after: $5, or $10.
 _FORMULA = r"\$(?P<formula>[^\s$](?:[^$]*[^\s$\\])?)\$(?!\d)"
 
@@ -142,11 +143,10 @@ def _called(fields: object) -> str:
 
 
 def _fault(fields: Any, folder: Path) -> str | None:
-    for error in jsonschema.Draft7Validator(_QUESTION).iter_errors(fields):
-        if not error.path:
-            return tr("{error}, at its top", error=error.message)
-        place = error.json_path.removeprefix("$.")
-        return tr("{error}, at {place}", error=error.message, place=place)
+    try:
+        _validate(fields, name_prefix="question")
+    except fastjsonschema.JsonSchemaValueException as error:
+        return str(error)
     options = fields["option"]
     kind, other = ("value", "text") if "tolerance" in fields else ("text", "value")
     if any(kind not in option or other in option for option in options):
@@ -173,27 +173,16 @@ def as_html(markdown: str) -> str:
     return str(_MARKDOWN(unwrapped)).replace("$", "<span>$</span>")
 
 
-def as_markdown(questions: Iterable[Question], *, solutions: bool) -> str:
+def as_markdown(questions: Iterable[Question]) -> str:
     """The questions for a reader without a kernel. Pictures are linked as from a lesson."""
     parts = []
     for number, question in enumerate(questions, 1):
         parts.append(tr("**Question {number}.**", number=number) + f" {question.prompt}")
         if question.picture:
             parts.append(f"![{_one_line(question.alt)}](<{BANK.parent}/{question.picture}>)")
-        lines = [
-            f"- **{letter}.** {_one_line(option.text)}"
-            + (f"  \n  {_verdict(option)}" if solutions else "")
-            for letter, option in question.lettered.items()
-        ]
-        if solutions and not lines:
-            lines = [f"- **{option.value:g}.** {_verdict(option)}" for option in question.options]
-        parts.append("\n".join(lines))
+        options = question.lettered.items()
+        parts.append("\n".join(f"- **{k}.** {_one_line(option.text)}" for k, option in options))
     return "\n\n".join(filter(None, parts))
-
-
-def _verdict(option: Option) -> str:
-    verdict = tr("**Right.**") if option.right else tr("*Wrong.*")
-    return f"{verdict} {_one_line(option.why)}"
 
 
 def _one_line(text: str) -> str:

@@ -1,6 +1,7 @@
 """A student's record of what they have passed: a file in their folder, which only ever grows."""
 
 import json
+import os
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
@@ -21,6 +22,11 @@ RENAMED = {  # Records hold these former names.
 }
 
 
+def progress_folder() -> Path | None:
+    """Where passes are recorded. Colab has no folder of lessons, but its disk is the student's."""
+    return student_folder() or (Path.cwd() if "COLAB_RELEASE_TAG" in os.environ else None)
+
+
 def passed(folder: Path | None) -> list[str]:
     """The names of what was passed, oldest first. A line that is not of this format is skipped."""
     if not folder or not (folder / PROGRESS).is_file():
@@ -34,7 +40,7 @@ def passed(folder: Path | None) -> list[str]:
 
 def record(name: str) -> None:
     """Note a first pass, if we are working in a student's folder."""
-    if not (folder := student_folder()):
+    if not (folder := progress_folder()):
         return
     entry = {"format": FORMAT, "passed": name, "on": date.today().isoformat()}
     try:

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from inspect import getdoc
 from pathlib import Path
 
-from course_utils.course import student_folder
 from course_utils.language import languages, later, tr
 from course_utils.stored import FileError, LaterFormat
 
@@ -66,10 +65,10 @@ def add_folder(parser: ArgumentParser) -> None:
     )
 
 
-def add_current_folder(parser: ArgumentParser) -> None:
-    """Add `folder`, which by default is the folder of lessons that the terminal is in, if any."""
+def add_current_folder(parser: ArgumentParser, current: Path | None) -> None:
+    """Add `folder`, which by default is the `current` one, that the terminal is in, if any."""
     add_folder(parser)
-    parser.set_defaults(folder=student_folder() or DEFAULT_FOLDER)
+    parser.set_defaults(folder=current or DEFAULT_FOLDER)
 
 
 def add_course(parser: ArgumentParser) -> None:

@@ -1,9 +1,5 @@
 """The commands that fill a folder with lessons, and what they say."""
 
-import os
-import shlex
-import subprocess
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,30 +11,56 @@ from course_utils.commands.arguments import (
     path,
 )
 from course_utils.commands.contents import EVERYTHING, SOLVED, course_files
-from course_utils.commands.folders import Record, choose_language, read_record, write_record
+from course_utils.commands.folders import (
+    Record,
+    choose_language,
+    read_record,
+    require_lessons,
+    write_record,
+)
 from course_utils.commands.lessons import Report, update_folder
+from course_utils.commands.shell import command_line
 from course_utils.console import say
-from course_utils.course import lessons_folder
+from course_utils.course import lessons_folder, student_folder
 from course_utils.files import write_atomically
-from course_utils.language import current_language, tr
+from course_utils.language import current_language, later, tr
+
+# By the list of a report that each is about. A translation names its own language for English.
+NOTICES = {
+    "beside": later("New editions, beside your own: {names}."),
+    "held": later(
+        "These files could not be read or replaced, and stay as they are: {names}. Close any "
+        "program that has them open, or make them writable. The next start updates them."
+    ),
+    "foreign": later(
+        "Lessons that you have edited stay in their own language: {names}.\nTo put the English "
+        "ones beside them, run:\n    {command}"
+    ),
+    "outdated": later(
+        "A newer edition exists of lessons that you have edited: {names}.\nYours are "
+        "unchanged. To put the new ones beside them, run:\n    {command}"
+    ),
+}
 
 
 def update(words: Sequence[str]) -> None:
     """Put the new edition beside each lesson that you have edited."""
     parser = parser_for("update", update)
-    add_current_folder(parser)
+    add_current_folder(parser, student_folder())
     add_course(parser)
     options = parser.parse_args(words)
     choose_language(options.lang, options.course, options.folder)
+    require_lessons(options.folder, "update")
     copy_and_tell(options.folder, course=options.course, beside=True)
 
 
 def solutions(words: Sequence[str]) -> None:
     """Put the worked solutions beside the problem sheets and the mock exams."""
     parser = parser_for("solutions", solutions)
-    add_current_folder(parser)
+    add_current_folder(parser, student_folder())
     options = parser.parse_args(words)
     choose_language(options.lang, options.folder)
+    require_lessons(options.folder, "solutions")
     copy_and_tell(options.folder, solutions=True)
     if not (names := course_files(options.folder, f"**/*{SOLVED}")):
         raise CommandError(
@@ -78,7 +100,8 @@ def copy_and_tell(
     folder: Path, *, course: Path | None = None, beside: bool = False, solutions: bool = False
 ) -> Report:
     """Update a student's folder, and say what happened."""
-    source = course or read_record(folder).source(folder)
+    before = read_record(folder)
+    source = course or before.source(folder)
     report = update_folder(folder, course=course, beside=beside, solutions=solutions)
     if not source.is_dir():
         say(
@@ -87,35 +110,17 @@ def copy_and_tell(
                 source=source,
             )
         )
-    if any(vars(report).values()):
-        say(
-            tr(
-                "Your lessons are in {folder} ({copied} copied, {updated} updated, "
-                "{kept} already there).",
-                folder=folder,
-                copied=len(report.copied),
-                updated=len(report.updated),
-                kept=len(report.kept),
-            )
+    if report.updated and before.language != current_language():
+        message = later("Your lessons are in {folder}, and are now in English.")
+    elif any(vars(report).values()):
+        message = later(
+            "Your lessons are in {folder} ({copied} copied, {updated} updated, "
+            "{kept} already there)."
         )
     else:
-        say(tr("Your lessons are in {folder}.", folder=folder))
-    if report.beside:
-        say(tr("New editions, beside your own: {names}.", names=", ".join(report.beside)))
-    if report.outdated:
-        say(
-            tr(
-                "A newer edition exists of lessons that you have edited: {names}.\nYours are "
-                "unchanged. To put the new ones beside them, run:\n    {command}",
-                names=", ".join(report.outdated),
-                command=command_line("update", str(folder)),
-            )
-        )
+        message = later("Your lessons are in {folder}.")
+    say(tr(message, folder=folder, **{kind: len(names) for kind, names in vars(report).items()}))
+    for kind, message in NOTICES.items():
+        if names := getattr(report, kind):
+            say(tr(message, names=", ".join(names), command=command_line("update", str(folder))))
     return report
-
-
-def command_line(*words: str) -> str:
-    """A command to paste. It is in full, since under `uv run` it is not on the student's PATH."""
-    program = sys.argv[0] if Path(sys.argv[0]).stem == "svm-course" else "svm-course"
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join([program, *words])

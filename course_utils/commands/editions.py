@@ -20,10 +20,13 @@ def tags(cell: Cell) -> set[str]:
 
 
 def fingerprint(path: Path) -> str:
-    """A hash of what was written in a file. Running or saving a notebook does not change it."""
+    """A hash of what was written in a file. Running or saving a notebook does not change it.
+
+    A file that cannot be opened, as when another program holds it on Windows, raises `OSError`.
+    """
     try:
-        return fingerprint_of(path.name, path.read_bytes())
-    except (OSError, *DAMAGE):
+        return fingerprint_of(path.name, path.read_bytes()) if path.is_file() else UNREADABLE
+    except (FileNotFoundError, *DAMAGE):
         return UNREADABLE
 
 

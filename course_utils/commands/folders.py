@@ -8,7 +8,7 @@ from course_utils.commands.arguments import CommandError
 from course_utils.commands.editions import released_editions
 from course_utils.course import RECORD, lessons_folder
 from course_utils.files import write_atomically
-from course_utils.language import ENGLISH, tr, use_language
+from course_utils.language import ENGLISH, later, tr, use_language
 from course_utils.stored import DAMAGE, versioned
 
 FORMAT = 3  # A folder of format 1 has no record. For format 2, see `editions.completed`.
@@ -22,6 +22,7 @@ class Record:
     course: str = ""  # The instructor's folder that it follows. "." marks that folder itself.
     language: str = ENGLISH
     withdrawn: list[str] = field(default_factory=list)  # Here, but no longer in the course.
+    outdated: list[str] = field(default_factory=list)  # Edited, with a newer edition: see news.py.
 
     def source(self, folder: Path) -> Path:
         """Where the folder's lessons come from."""
@@ -33,7 +34,8 @@ def read_record(folder: Path) -> Record:
         stored = versioned(json.loads((folder / RECORD).read_bytes()), FORMAT, folder)
         origins = {name: str(origin) for name, origin in dict(stored["origins"]).items()}
         course, language = stored.get("course", ""), stored.get("language", ENGLISH)
-        return Record(origins, str(course), str(language), list(stored.get("withdrawn", [])))
+        withdrawn, outdated = (list(stored.get(key, [])) for key in ("withdrawn", "outdated"))
+        return Record(origins, str(course), str(language), withdrawn, outdated)
     except (OSError, *DAMAGE):
         return Record()
 
@@ -52,6 +54,13 @@ def is_course_folder(folder: Path) -> bool:
     """Whether `svm-course` has put lessons there."""
     lessons = (name for name in released_editions() if name[0].isdigit())
     return any((folder / name).is_file() for name in [RECORD, *lessons])
+
+
+def require_lessons(folder: Path, subcommand: str) -> None:
+    """Only a start makes a folder: elsewhere, a folder without lessons is the wrong one."""
+    if not is_course_folder(folder):
+        message = later("no lessons in {folder}. Name your folder: svm-course {subcommand} FOLDER")
+        raise CommandError(tr(message, folder=folder, subcommand=subcommand))
 
 
 def choose_language(asked: str | None, *folders: Path | None) -> None:

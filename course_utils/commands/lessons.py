@@ -17,6 +17,7 @@ from course_utils.commands.folders import is_second_hand, read_record, write_rec
 from course_utils.commands.privacy import check_files, check_notebooks, private_files
 from course_utils.files import free_name, remove_drafts, write_atomically
 from course_utils.language import current_language, tr
+from course_utils.translation import language_of
 
 
 @dataclass
@@ -27,7 +28,9 @@ class Report:
     updated: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)
     outdated: list[str] = field(default_factory=list)  # Kept, though a newer edition exists.
+    foreign: list[str] = field(default_factory=list)  # Kept, though in another language.
     beside: list[str] = field(default_factory=list)  # Newer editions of kept lessons.
+    held: list[str] = field(default_factory=list)  # They could not be read, or not replaced.
 
 
 def update_folder(
@@ -59,7 +62,13 @@ def update_folder(
     try:
         for name, content in files.items():
             if solutions or not name.endswith(SOLVED) or (folder / name).exists():
-                _update(folder, name, content, record.origins, report, beside)
+                try:
+                    _update(folder, name, content, record.origins, report, beside)
+                except PermissionError:
+                    if not (folder / name).exists():
+                        raise
+                    report.held.append(name)
+        record.outdated = report.outdated
     finally:
         if record != before:
             write_record(folder, record)
@@ -118,8 +127,14 @@ def _offer(
         origins[free] = newest
     elif not beside:
         if not given:
-            report.outdated.append(name)
+            is_foreign = _language(folder / name) not in (None, language_of(content))
+            (report.foreign if is_foreign else report.outdated).append(name)
     elif not any((folder / other).exists() for other in given):
         write_atomically(folder / free, content)
         origins[free] = newest
         report.beside.append(free)
+
+
+def _language(path: Path) -> str | None:
+    """Only a notebook tells its language."""
+    return language_of(path.read_bytes()) if path.suffix == ".ipynb" and path.is_file() else None

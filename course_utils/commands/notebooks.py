@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 
 from course_utils.checking.checker import Problem
 from course_utils.commands.arguments import CommandError
+from course_utils.commands.calls import checks
 from course_utils.language import tr
 
 
@@ -31,15 +32,6 @@ def title(notebook: NotebookNode) -> str | None:
 
 def checked_problems(notebook: NotebookNode) -> dict[int, Problem]:
     """The course's exercises and proofs, by the position of the cell that checks each."""
-    modules, problems = {}, {}
-    for position, cell in enumerate(notebook.cells):
-        code = cell.source if cell.cell_type == "code" else ""
-        for package, name, alias in re.findall(
-            r"from (course_utils\S+) import (\w+) as (\w+)", code
-        ):
-            modules[alias] = f"{package}.{name}"
-        if (match := re.match(r"(\w+)\.(\w+)\.check\(", code)) and match[1] in modules:
-            problem = getattr(import_module(modules[match[1]]), match[2], None)
-            if isinstance(problem, Problem):
-                problems[position] = problem
-    return problems
+    called = checks(notebook.cells).items()
+    found = {k: getattr(import_module(check.module), check.name, None) for k, check in called}
+    return {k: problem for k, problem in found.items() if isinstance(problem, Problem)}

@@ -1,19 +1,21 @@
 """`svm-course progress`: a student's record, set against the lessons."""
 
+import json
 import re
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from course_utils.checking.bank import Question, find_bank, read_bank
-from course_utils.checking.checker import Exercise
-from course_utils.checking.record import passed
+from course_utils.checking.record import RENAMED, passed, progress_folder
 from course_utils.commands.arguments import CommandError, add_current_folder, parser_for
+from course_utils.commands.calls import checks
 from course_utils.commands.contents import in_reading_order, read_file
-from course_utils.commands.folders import choose_language, is_course_folder, read_record
-from course_utils.commands.notebooks import checked_problems, read_notebook
+from course_utils.commands.folders import choose_language, read_record, require_lessons
 from course_utils.console import say
 from course_utils.language import later, tr
+from course_utils.stored import DAMAGE
 
 KINDS = {"exercises": later("Exercises"), "challenges": later("Challenge"), "quiz": later("Quiz")}
 
@@ -34,31 +36,30 @@ def progress(words: Sequence[str]) -> None:
     """Show which exercises, challenges and quizzes you have passed, and what comes next.
     The record is progress.jsonl, in your folder. It is sent nowhere."""
     parser = parser_for("progress", progress)
-    add_current_folder(parser)
+    add_current_folder(parser, progress_folder())
     options = parser.parse_args(words)
     folder = options.folder
     choose_language(options.lang, folder)
-    if not is_course_folder(folder):
-        raise CommandError(
-            tr(
-                "no lessons in {folder}. Name your folder: svm-course progress FOLDER",
-                folder=folder,
-            )
-        )
+    if folder != progress_folder():
+        require_lessons(folder, "progress")
+    rows, advice = summary(folder)
+    width = max(len(name) for name, *_ in rows)
+    say(tr("Your lessons are in {folder}.", folder=folder) + "\n")
+    for name, *cells in rows:
+        say(f"{name:<{width}}{''.join(f'{cell:>11}' for cell in cells)}".rstrip())
+    say(f"\n{advice}")
+
+
+def summary(folder: Path) -> tuple[list[list[str]], str]:
+    """A table of what was passed, with its headings and its totals, and what to do next."""
     tasks, done = tasks_of(folder), passed(folder)
-    lessons = list(dict.fromkeys(task.lesson for task in tasks))
-    width = max(map(len, [tr("Lesson"), *lessons]))
-    say(_row(tr("Lesson"), [tr(label) for label in KINDS.values()], width))
-    for lesson in lessons:
-        own = [task for task in tasks if task.lesson == lesson]
-        say(_row(lesson, [_tally(own, kind, done) for kind in KINDS], width))
-    say(_row(tr("Total"), [_tally(tasks, kind, done) for kind in KINDS], width))
+    parts = [(name, list(own)) for name, own in groupby(tasks, lambda task: task.lesson)]
+    rows = [[tr("Lesson"), *map(tr, KINDS.values())]]
+    for name, own in [*parts, (tr("Total"), tasks)]:
+        rows.append([name, *(_tally(own, kind, done) for kind in KINDS)])
     if task := next_task(tasks, done):
-        say("\n" + tr("Next: {lesson}, {title}", lesson=task.lesson, title=task.title))
-    else:
-        say(
-            "\n" + tr("You have passed everything. Next: the mock exams, in the folder assessment.")
-        )
+        return rows, tr("Next: {lesson}, {title}", lesson=task.lesson, title=task.title)
+    return rows, tr("You have passed everything. Next: the mock exams, in the folder assessment.")
 
 
 def tasks_of(folder: Path) -> list[Task]:
@@ -70,16 +71,21 @@ def tasks_of(folder: Path) -> list[Task]:
 
 
 def _tasks(course: Path, name: str, bank: list[Question]) -> list[Task]:
-    lesson = course / name
-    notebook = read_notebook(lesson, content=read_file(course, name))
-    problems, tasks, heading = checked_problems(notebook), [], ""
-    for position, cell in enumerate(notebook.cells):
-        problem = problems.get(position)
-        if cell.cell_type == "markdown":
-            heading = [heading, *re.findall(r"^#+ (.+)", cell.source, re.MULTILINE)][-1]
-        elif isinstance(problem, Exercise) and problem.entry:
-            tasks.append(Task(lesson.stem, problem.entry, heading))
-        elif quiz := re.search(r"""\bQuiz\(["'](.+)["']\)""", cell.source):
+    lesson, content = course / name, read_file(course, name)
+    try:
+        cells = json.loads(content)["cells"]
+        called, sources = checks(cells), ["".join(cell["source"]) for cell in cells]
+    except DAMAGE as error:
+        message = tr("{path} is not a readable notebook: mend it or remove it.", path=lesson)
+        raise CommandError(message) from error
+    tasks, heading = [], ""
+    for position, source in enumerate(sources):
+        if cells[position]["cell_type"] == "markdown":
+            heading = [heading, *re.findall(r"^#+ (.+)", source, re.MULTILINE)][-1]
+        elif (check := called.get(position)) and check.has_answer:
+            entry = f"{check.module.removeprefix('course_utils.')}.{check.name}"
+            tasks.append(Task(lesson.stem, RENAMED.get(entry, entry), heading))
+        elif quiz := re.search(r"""\bQuiz\(["'](.+)["']\)""", source):
             own = enumerate((question for question in bank if question.lesson == quiz[1]), 1)
             tasks += [
                 Task(lesson.stem, q.entry, tr("question {k} of the quiz", k=k)) for k, q in own
@@ -101,7 +107,3 @@ def _tally(tasks: list[Task], kind: str, done: list[str]) -> str:
     if not results:
         return ""
     return tr("passed") if all(results) else f"{sum(results)}/{len(results)}"
-
-
-def _row(name: str, cells: list[str], width: int) -> str:
-    return f"{name:<{width}}{''.join(f'{cell:>11}' for cell in cells)}".rstrip()

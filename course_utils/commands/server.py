@@ -3,6 +3,8 @@
 `launch.LAB_SETTINGS` enables it.
 """
 
+import os
+import sysconfig
 from pathlib import Path
 from typing import Any
 
@@ -46,10 +48,22 @@ def notes_words() -> dict[str, dict[str, str]]:
     return words
 
 
+def offer_the_command(server: ServerApp) -> None:
+    """Let JupyterLab's terminals find `svm-course`, however the server was started."""
+    if not (terminals := server.web_app.settings.get("terminal_manager")):
+        return
+    programs = [sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)]
+    terminals.extra_env["PATH"] = os.pathsep.join(programs)
+    if "shell_command" not in server.terminado_settings:
+        # Without a terminal of its own, the server asks for a login shell, which resets the PATH.
+        terminals.shell_command = [word for word in terminals.shell_command if word != "-l"]
+
+
 async def _start_jupyter_server_extension(server: ServerApp) -> None:
     # Not while loading: a later extension, such as jupytext, may replace the contents manager.
     server.contents_manager.register_pre_save_hook(keep_stills)
     server.contents_manager.register_pre_save_hook(keep_answers)
+    offer_the_command(server)
 
 
 def _load_jupyter_server_extension(server: ServerApp) -> None:

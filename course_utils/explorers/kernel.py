@@ -25,7 +25,7 @@ from course_utils.widgets.controls import (
 )
 from course_utils.widgets.guard import fit_guarded
 from course_utils.widgets.points import PointsExplorer
-from course_utils.widgets.snippet import arguments, literal
+from course_utils.widgets.snippet import arguments, edits, literal, printing
 
 KERNEL_NAMES = LINEAR_OR_GAUSSIAN | {later("polynomial"): "poly", later("sigmoid"): "sigmoid"}
 PARAMETERS = {
@@ -146,17 +146,32 @@ class KernelExplorer(PointsExplorer):
         if self.model is None:
             return tr("# There is no model to reproduce.")
         stop = {"max_iter": self.model.max_iter} if self.model.fit_status_ else {}
-        untouched = all(map(np.array_equal, (self.X, self.y), self._original))
-        if untouched and self.dataset != OWN:
-            source = "from course_utils.datasets.toys import make_toy"
-            sample = f'X_shown, y_shown = make_toy("{self.dataset}")'
+        scores = {
+            tr("Support vectors:"): "len(svm_shown.support_)",
+            tr("Training accuracy:"): "svm_shown.score(X_shown, y_shown):.1%",
+        }
+        if self.dataset == OWN:
+            toys, sample = "", f"{literal('X_shown', self.X)}\n{literal('y_shown', self.y)}"
         else:
-            source = "import numpy as np"
-            sample = f"{literal('X_shown', self.X)}\n{literal('y_shown', self.y)}"
+            toys, sample = "from course_utils.datasets.toys import make_toy\n", self._toy_code()
+            held_out = f"*make_toy({self.dataset!r}, 500, seed=1)"
+            scores[tr("Held-out accuracy:")] = f"svm_shown.score({held_out}):.1%"
         return (
-            "from sklearn.svm import SVC\nfrom course_utils import plot_decision_boundary\n"
-            f"{source}\n\nsvm_shown = SVC({arguments(self._settings() | stop)})\n{sample}\n"
-            "plot_decision_boundary(svm_shown.fit(X_shown, y_shown), X_shown, y_shown);"
+            "import numpy as np\nfrom sklearn.svm import SVC\n"
+            f"from course_utils import plot_decision_boundary\n{toys}\n"
+            f"svm_shown = SVC({arguments(self._settings() | stop)})\n{sample}\n"
+            "plot_decision_boundary(svm_shown.fit(X_shown, y_shown), X_shown, y_shown)\n"
+        ) + printing(scores)
+
+    def _toy_code(self) -> str:
+        toy = f'make_toy("{self.dataset}")'
+        before, after = np.column_stack(self._original), np.c_[self.X, self.y]
+        if not (changes := edits("rows_shown", before, after)):
+            return f"X_shown, y_shown = {toy}"
+        comment = tr("# Your edits. A row holds x₁, x₂ and the label.")
+        return (
+            f"rows_shown = np.column_stack({toy}).tolist()\n{comment}\n{changes}"
+            "X_shown, y_shown = np.array(rows_shown)[:, :2], np.array(rows_shown, int)[:, 2]"
         )
 
     def _resolution(self) -> int:

@@ -241,7 +241,8 @@ class SearchExplorer(Explorer):
             '<div style="line-height:1.5; overflow-wrap:anywhere">'
             f"<div><b>{added}</b> {terms}</div>"
             f'<div style="display:flex; gap:12px; margin:6px 0">{columns}</div>'
-            f"<div><b>{predictors}</b> {_pairs(self.result.predictors)}</div></div>"
+            f'<div class="svm-detail"><b>{predictors}</b> {_pairs(self.result.predictors)}</div>'
+            "</div>"
         )
 
     def draw(self, figure: Figure | SubFigure) -> str:

@@ -22,7 +22,7 @@ from course_utils.widgets.controls import (
 )
 from course_utils.widgets.guard import fit_guarded
 from course_utils.widgets.points import HINT
-from course_utils.widgets.snippet import arguments, literal
+from course_utils.widgets.snippet import arguments, literal, printing
 
 MOST_POINTS = 1_000
 
@@ -129,11 +129,15 @@ class TubeExplorer(PlaneExplorer):
         if self.model is None:
             return tr("# There is no model to reproduce.")
         stop = {"max_iter": self.model.max_iter} if self.model.fit_status_ else {}
+        scores = {
+            tr("Support vectors:"): "len(svm_shown.support_)",
+            tr("Training MAE:"): "np.abs(y_shown - svm_shown.predict(X_shown)).mean():.2f",
+        }
         return (
             "import numpy as np\nfrom sklearn.svm import SVR\n"
             "from course_utils.plotting.regression import plot_tube\n\n"
             f"svm_shown = SVR({arguments(self._settings() | stop)})\n"
             f"{literal('points_shown', self.points)}\n"
             "X_shown, y_shown = points_shown[:, :1], points_shown[:, 1]\n"
-            "plot_tube(svm_shown.fit(X_shown, y_shown), X_shown, y_shown);"
-        )
+            "plot_tube(svm_shown.fit(X_shown, y_shown), X_shown, y_shown)\n"
+        ) + printing(scores)

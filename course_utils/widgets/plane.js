@@ -42,14 +42,17 @@ function arrowHead(line) {
   return `M${barb(0.4)}L${x},${y}L${barb(-0.4)}`;
 }
 
-/** One layer as one SVG element. `lines` are lists of [x, y] in pixels. */
-function drawLayer(layer, lines) {
+/** One layer as one SVG element. `lines` are lists of [x, y] in pixels, on a plot of this `width`. */
+function drawLayer(layer, lines, width) {
   const color = THEMED[layer.color] ?? layer.color;
   const common = { "data-gid": layer.gid };
   if (layer.kind === "Labels") {
     const style = `fill:${color};font-size:${layer.size}px;opacity:${layer.alpha}`;
-    const texts = lines.flat().map(([x, y], k) =>
-      svg("text", { x, y, style, dy: "0.35em", "text-anchor": "middle" }, layer.texts[k]));
+    const texts = lines.flat().map(([centre, y], k) => {
+      const half = 0.28 * layer.size * layer.texts[k].length; // About: a narrow plot must not cut it.
+      const x = centre > 0 && centre < width ? Math.min(Math.max(centre, half), width - half) : centre;
+      return svg("text", { x, y, style, dy: "0.35em", "text-anchor": "middle" }, layer.texts[k]);
+    });
     return svg("g", common, ...texts);
   }
   const fill = { fill: color, "fill-opacity": layer.alpha };
@@ -107,6 +110,7 @@ class Plane {
     this.drawn = {};
     this.handles = [];
     this.room = Infinity; // The width that the page offers. Less of it shrinks the plot, not its text.
+    this.headroom = PLOT.height; // The height that it offers to the plot.
   }
 
   /** Run `redraw` only if `content` differs from last time. */
@@ -117,7 +121,7 @@ class Plane {
   }
 
   draw(frame) {
-    this.whenChanged("axes", [frame.axes, this.room], () => this.layOut(frame.axes));
+    this.whenChanged("axes", [frame.axes, this.room, this.headroom], () => this.layOut(frame.axes));
     const { buffer, byteOffset, byteLength } = frame.coordinates;
     const numbers = new Float32Array(buffer.slice(byteOffset, byteOffset + byteLength));
     let at = 0;
@@ -126,7 +130,7 @@ class Plane {
     frame.layers.forEach((layer, k) => {
       const lines = layer.lengths.map(take);
       this.whenChanged(k, [layer, lines.map(fingerprint), this.width, this.height], () => {
-        const node = drawLayer(layer, lines.map((line) => this.toPixels(line)));
+        const node = drawLayer(layer, lines.map((line) => this.toPixels(line)), this.width);
         // The sample seldom changes and is slow to paint: have the browser keep its pixels.
         if (layer.gid === "points") node.style.willChange = "transform";
         this.layers.children[k]?.replaceWith(node);
@@ -155,7 +159,7 @@ class Plane {
     const aspect = axes.aspect ?? PLOT.width / PLOT.height;
     const edge = axes.shown ? EDGE : NO_EDGE;
     const room = Math.max(this.room - edge.left - edge.right, 120);
-    this.width = Math.min(PLOT.width, PLOT.height * aspect, room);
+    this.width = Math.min(PLOT.width, this.headroom * aspect, room);
     this.height = this.width / aspect;
     const width = edge.left + this.width + edge.right;
     const height = edge.top + this.height + edge.bottom;

@@ -15,11 +15,8 @@ function render({ model, el }) {
   const ended = new AbortController();
   const quiz = () => el.closest(".svm-quiz");
   claimKeys(quiz, ended.signal);
-  watchKernel(quiz, model, ended.signal);
-  for (const name of ["focusin", "click"]) {
-    const listener = ({ target }) => quiz()?.contains(target) && describe(quiz());
-    window.addEventListener(name, listener, { signal: ended.signal });
-  }
+  keepDescribed(quiz, el, describe, ended.signal);
+  watchKernel(quiz, model, tr("This quiz has lost its kernel. Run this cell again."), ended.signal);
   return () => ended.abort();
 }
 

@@ -8,9 +8,10 @@ import ipywidgets as widgets
 from traitlets import Bunch
 
 from course_utils.checking.bank import Question, as_html, as_markdown, find_bank, read_bank
-from course_utils.checking.record import passed, record
+from course_utils.checking.record import passed, progress_folder, record
 from course_utils.course import student_folder
 from course_utils.language import read_number, tr, trn
+from course_utils.news import news
 from course_utils.widgets.controls import button
 from course_utils.widgets.output import Stored
 from course_utils.widgets.view import Scripted, front_end
@@ -31,10 +32,12 @@ class Quiz(Stored, widgets.VBox):
                     known=known,
                 )
             )
-        self._passed = set(passed(student_folder()))
+        self._passed = set(passed(progress_folder()))
         self.cards = [Card(k, q, self._pass) for k, q in enumerate(self.questions, 1)]
         self.tally = widgets.HTML().add_class("svm-verdict")
         super().__init__([_Host(), *self.cards, self.tally])
+        if notice := news(student_folder()):
+            self.children += (widgets.HTML(escape(notice)).add_class("svm-message"),)
         self.add_class("svm-quiz")
         self._count()
 
@@ -59,7 +62,7 @@ class Quiz(Stored, widgets.VBox):
         return trn("Quiz of {n} question", "Quiz of {n} questions", len(self.questions))
 
     def stand_in(self) -> dict[str, str]:
-        return {"text/markdown": as_markdown(self.questions, solutions=False)}
+        return {"text/markdown": as_markdown(self.questions)}
 
 
 class Card(widgets.VBox):

@@ -1,6 +1,7 @@
 // The widget: shows each frame that Python sends. Needs dom.js, plane.js, input.js and host.js.
 
 const REST = 300; // Milliseconds without a new frame, after which a hurried fit is finished.
+const DEAD = tr("This explorer has lost its kernel. Click here, choose Run ▸ Run All Above Selected Cell, then run this cell.");
 
 function codePanel() {
   const box = set(html("textarea", ""), { readonly: "", rows: 8, wrap: "off", "aria-label": tr("Code") });
@@ -56,8 +57,9 @@ function render({ model, el }) {
   update();
 
   const resized = new ResizeObserver(() => requestAnimationFrame(() => {
-    if (!view.clientWidth || view.clientWidth === plane.room) return;
+    if (!view.clientWidth) return;
     plane.room = view.clientWidth;
+    plane.headroom = Number(getComputedStyle(view).getPropertyValue("--svm-plot-height")) || PLOT.height;
     if (model.get("frame").layers) plane.draw(model.get("frame"));
   }));
   resized.observe(view);
@@ -67,7 +69,8 @@ function render({ model, el }) {
     const explorer = () => el.closest(".svm-explorer");
     claimKeys(explorer, ended.signal);
     watchReadouts(explorer, outbox, ended.signal);
-    watchKernel(explorer, model, ended.signal);
+    keepDescribed(explorer, el, describeSliders, ended.signal);
+    watchKernel(explorer, model, DEAD, ended.signal);
   }
   return () => {
     ended.abort();

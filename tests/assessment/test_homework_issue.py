@@ -2,6 +2,7 @@
 
 import hmac
 import os
+import shlex
 import shutil
 import zipfile
 
@@ -22,6 +23,7 @@ from homework_class import (
     read_marks,
     work_on,
 )
+from support import ROOT
 
 from course_utils.commands.homework import archive
 from course_utils.commands.homework.archive import Archive
@@ -146,6 +148,25 @@ def test_a_lone_student_draws_practice_copies_and_has_one_marked(tmp_path, capsy
     assert command("mark", "mine.ipynb") == 0
     said = capsys.readouterr().out
     assert "centre: 1 / 2. This is the sum." in said and "5 out of 6" in said
+
+
+def test_the_manuals_practice_commands_run_in_their_order(capsys):
+    manual = (ROOT / "docs" / "homework.md").read_text(encoding="utf-8")
+    block = manual.partition("### Practice")[2].split("```")[1]
+    for line in block.splitlines()[1:]:
+        assert command(*shlex.split(line, comments=True)[1:]) == 0
+    assert "Homework 1" in capsys.readouterr().out.splitlines()[-1]
+
+
+def test_a_files_name_is_short_and_tells_namesakes_apart(tmp_path):
+    name = "Marie-Antoinette Joséphine de La Tour d'Auvergne-Lauraguais"
+    rows = [f"{name},marie-antoinette.de-la-tour-{k}@example.org" for k in (1, 2)]
+    (tmp_path / "list.csv").write_text("\n".join(["Name,Email", *rows]), encoding="utf-8")
+    source = tmp_path / "5_a_long_title_for_an_assignment.ipynb"
+    source.write_bytes(TINY.read_bytes())
+    assert command("homework", source, "list.csv") == 0
+    files = sorted(path.name for path in tmp_path.glob("svm-homework/*/hand-out/*"))
+    assert files == [f"5_a_long_title_for_a_marie-antoinet_de-la-tour-{k}.ipynb" for k in (1, 2)]
 
 
 def test_a_practice_copy_earns_no_credit(group, tmp_path):

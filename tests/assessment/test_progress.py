@@ -1,5 +1,6 @@
 """A student's record, and `svm-course progress`."""
 
+import html
 import re
 import shutil
 import subprocess
@@ -7,11 +8,13 @@ import sys
 
 import pytest
 from quiz_folder import STORED, make_folder
-from support import LESSONS, code_cells
+from support import LESSONS, code_cells, read_lesson, run
 
+from course_utils import Quiz, my_course
 from course_utils.checking.bank import find_bank, read_bank
 from course_utils.checking.record import PROGRESS, passed, record
 from course_utils.cli import main
+from course_utils.commands.notebooks import checked_problems
 from course_utils.commands.progress import next_task, tasks_of
 from course_utils.exercises.welcome import accuracy
 
@@ -105,6 +108,66 @@ def test_next_does_not_send_a_student_back_to_what_they_skipped(folder):
     assert next_task(tasks, [first.entry]) == second and second.title.startswith("Exercise 2")
 
 
-def test_a_folder_without_lessons(tmp_path, capsys):
-    assert main(["progress", str(tmp_path / "typo")]) == 1
-    assert "svm-course progress FOLDER" in capsys.readouterr().err and not list(tmp_path.iterdir())
+def test_the_tasks_have_the_names_under_which_the_checks_record_them(folder):
+    problems = [p for lesson in LESSONS for p in checked_problems(read_lesson(lesson)).values()]
+    entries = sorted(problem.entry for problem in problems if hasattr(problem, "entry"))
+    assert sorted(task.entry for task in tasks_of(folder) if task.kind != "quiz") == entries
+
+
+@pytest.mark.parametrize(
+    "code", ["cli.main(['progress'])", "from course_utils import Quiz; Quiz('00')"]
+)
+def test_the_slow_libraries_stay_unloaded(folder, code):
+    code = f"import sys; from course_utils import cli; {code}; print(*sys.modules)"
+    assert not {"jsonschema", "nbformat", "sklearn"} & set(run(sys.executable, "-c", code).split())
+
+
+@pytest.mark.parametrize("command", ["progress", "solutions", "update"])
+def test_a_folder_without_lessons_is_not_made_into_a_second_course(
+    tmp_path, monkeypatch, capsys, command
+):
+    monkeypatch.chdir(tmp_path)
+    assert main([command]) == main([command, "typo"]) == 1
+    assert f"svm-course {command} FOLDER" in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    texts = []
+    monkeypatch.setattr(my_course, "display", lambda markdown: texts.append(markdown.data))
+    return lambda: (my_course.progress(), html.unescape(texts[-1]))[1]
+
+
+def test_a_student_needs_no_terminal(tmp_path, monkeypatch, shown):
+    old = shutil.copytree(STORED.parents[1] / "package/folders/format_2", tmp_path / "work")
+    lesson = old / "00_welcome.ipynb"
+    lesson.write_bytes(lesson.read_bytes().replace(b"# Support", b"Mine"))
+    main([str(old), "--copy-only"])
+    monkeypatch.chdir(old / "assessment")
+    accuracy.check(accuracy.answer)
+    assert "| 00_welcome | passed |  | 0/6 |" in shown()
+    notice = Quiz("04").children[-1].value
+    assert "edited: 00_welcome.ipynb" in notice and notice in shown()
+    exec(notice.partition("in a cell: ")[2])
+    assert (old / "00_welcome.new.ipynb").exists() and b"Mine" in lesson.read_bytes()
+    assert "newer" not in shown() + Quiz("04").children[-1].value
+    my_course.solutions()
+    assert (old / "assessment/mock_exam.solutions.ipynb").exists()
+
+
+def test_a_notebook_in_english_does_not_change_the_language_of_its_folder(tmp_path, monkeypatch):
+    main([str(tmp_path), "--copy-only", "--lang", "fr"])
+    monkeypatch.chdir(tmp_path)
+    my_course.solutions()
+    assert "Bienvenue" in (tmp_path / "00_welcome.ipynb").read_text(encoding="utf-8")
+
+
+def test_colab_keeps_the_passes_on_its_disk(tmp_path, monkeypatch, capsys, shown):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLAB_RELEASE_TAG", "release-colab")
+    accuracy.check(accuracy.answer)
+    assert main(["progress"]) == 0 and re.search("00_welcome +passed", capsys.readouterr().out)
+    assert "| 00_welcome | passed |" in shown()
+    my_course.solutions()
+    assert [path.name for path in tmp_path.iterdir()] == [PROGRESS]

@@ -8,7 +8,7 @@ from quiz_folder import SAMPLE, make_folder
 from support import LESSONS, code_cells
 
 from course_utils import Quiz
-from course_utils.checking.bank import as_html, as_markdown, find_bank, read_bank
+from course_utils.checking.bank import as_html, find_bank, read_bank
 from course_utils.checking.record import passed
 
 BANK = read_bank(find_bank(None))
@@ -29,7 +29,8 @@ def answer(card, letters):
 
 @pytest.mark.parametrize("lesson", ["tour", *filter(str.isdigit, LESSONS)])
 def test_every_lesson_ends_with_its_quiz_and_only_the_keys_pass_it(lesson):
-    assert list(code_cells(lesson).values())[-1].endswith(f'Quiz("{lesson}")')
+    *_, last = (code for name, code in code_cells(lesson).items() if name != "progress")
+    assert last.endswith(f'Quiz("{lesson}")')
     quiz = Quiz(lesson)
     for card in quiz.cards:
         question = card.question
@@ -97,7 +98,6 @@ def test_the_stored_text_has_the_questions_and_no_key(quiz):
     text = quiz.stand_in()["text/markdown"]
     assert "- **B.** $-w_1$" in text and "Choose all that apply" in text
     assert "Right" not in text and "0.75" not in text
-    assert "**-0.75.** **Right.**" in as_markdown(quiz.questions, solutions=True)
 
 
 def test_an_unknown_quiz():
@@ -119,9 +119,9 @@ def test_a_bank_saved_by_notepad_reads_the_same(tmp_path):
         ("format = 1", "format = 0", "must begin with `format = 1`"),
         ("'Which are prime?'", "Which", r"must be TOML.*line 20"),
         ("right = true", "correct = true", r"question 1 .*\(a-choice\).*'correct'"),
-        ("right = true", 'right = "false"', "not of type 'boolean', at option.1..right"),
+        ("right = true", 'right = "false"', "option.1..right must be boolean"),
         ("right = true", "", "mark an option"),
-        ('lesson = "00"', "lesson = 0", "not of type 'string', at lesson"),
+        ('lesson = "00"', "lesson = 0", "question.lesson must be string"),
         ("tolerance = 0.01", "", "question 3 .* a value if the question has a tolerance"),
         ('"several"', '"a-number"', "2 questions .* the id 'a-number'"),
         ('lesson = "00"', 'lesson = "00"\npicture = "gone.png"', "there is none at .*gone.png"),

@@ -28,12 +28,13 @@ CELLS = [
 STATE = "[shown.gamma, shown.dataset, len(shown.X)]"
 
 
-def open_deck(lab):
+def open_deck(lab, cells=CELLS, tags=()):
     notebook = new_notebook(metadata=METADATA)
-    for make, kind, source in CELLS:
-        metadata = {"slideshow": {"slide_type": kind}} if kind else {}
+    for make, kind, source in cells:
+        hidden = {"jupyter": {"source_hidden": True}}
+        metadata = {"slideshow": {"slide_type": kind}} if kind else hidden
         notebook.cells.append(make(source, metadata=metadata))
-    notebook.cells[3].metadata.jupyter = {"source_hidden": True}
+    notebook.cells[0].metadata.tags = list(tags)
     nbformat.write(notebook, lab.folder / "deck.ipynb")
     lab.open("deck.ipynb")
 
@@ -59,18 +60,20 @@ def press(lab, key, title):
     expect_slide(lab, title)
 
 
-def test_the_page_keys_turn_the_slide_whatever_was_touched(deck):
+@pytest.mark.parametrize("keys", [("PageDown", "PageUp"), ("ArrowRight", "ArrowLeft")])
+def test_a_clicker_turns_the_slide_whatever_was_touched(deck, keys):
     live = deck.explorer()
 
     def use_menu():
         live.control("Data").locator("select").focus()
-        live.act(lambda: deck.page.keyboard.press("ArrowDown"))
+        live.choose("Data", next(samples))
 
     def use_arrows_in_the_corner():
         for direction, title in [("back", "First"), ("forward", "Second")]:
             deck.page.click(f".jp-deck-mod-direction-{direction}")
             expect_slide(deck, title)
 
+    samples = iter(["xor", "moons"])
     places = iter([0.7, 0.3, 0.1, 0.4])  # Each touch must change something.
     touches = [
         lambda: live.slide("γ", next(places)),
@@ -80,7 +83,7 @@ def test_the_page_keys_turn_the_slide_whatever_was_touched(deck):
         use_arrows_in_the_corner,
     ]
     for touch in touches:
-        for key, title, back in [("PageDown", "Third", "PageUp"), ("PageUp", "First", "PageDown")]:
+        for key, title, back in [(keys[0], "Third", keys[1]), (keys[1], "First", keys[0])]:
             touch()
             before = deck.evaluate(STATE)
             press(deck, key, title)
@@ -95,6 +98,14 @@ def test_every_arrow_turns_the_slide_and_home_goes_to_the_first(deck):
     press(deck, "PageDown", "Third")
     press(deck, "Home", "First")
     press(deck, "PageDown", "Second")
+
+
+def test_a_slider_that_is_reached_by_tab_keeps_the_arrows(deck):
+    live = deck.explorer()
+    live.control("Kernel").locator("select").focus()
+    deck.page.keyboard.press("Tab")
+    live.act(lambda: deck.page.keyboard.press("ArrowRight"))
+    assert "C=1.3" in live.status
 
 
 def test_a_stray_letter_does_not_edit_the_deck(deck):
@@ -155,7 +166,25 @@ def test_a_deck_started_on_notes_shows_their_slide_and_its_link_works(lab, link)
     expect(lab.page.locator(".jp-deck-mod-visible h2:visible")).to_contain_text("3. The aim")
     lab.page.locator(".jp-Deck-Remote").get_by_text("deck.ipynb").click()
     expect_slide(lab, "Third")
+    lab.page.get_by_role("heading", name="Third").hover()  # It waits until nothing covers that.
     press(lab, "PageUp", "Second")
+    lab.command("deck:stop")
+    lab.page.get_by_role("heading", name="Second").hover()
+
+
+@pytest.mark.parametrize("tags", [[], ["large-type"]])
+def test_touching_an_explorer_keeps_the_answer_and_its_code_fits(lab, tags):
+    open_deck(lab, [CELLS[2], CELLS[3], (new_markdown_cell, "fragment", "The answer.")], tags)
+    lab.run_all()
+    start_deck(lab)
+    lab.page.keyboard.press("PageDown")
+    live, answer = lab.explorer(), lab.page.locator("p", has_text="The answer.")
+    live.slide("γ", 0.7)
+    live.click(2.0, 1.2)
+    assert lab.evaluate("shown.X[-1].tolist()") == pytest.approx([2.0, 1.2], abs=0.02)
+    live.act(live.root.get_by_label("Show the code").check)
+    for part in (answer, live.text, live.root.get_by_role("button", name="Copy the code")):
+        expect(part).to_be_in_viewport(ratio=0.99)
     lab.command("deck:stop")
 
 

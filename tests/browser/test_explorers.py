@@ -7,6 +7,7 @@ import pytest
 from lab import PANEL, LiveExplorer, open_lab
 from PIL import Image
 from playwright.sync_api import expect
+from site_support import violations
 from sklearn.svm import SVC
 
 from course_utils.datasets.toys import make_toy
@@ -118,7 +119,7 @@ def test_the_copied_code_runs_in_a_new_kernel(lab):
 
 
 def assert_dead(live):
-    expect(live.root.locator(".svm-dead")).to_contain_text("Run this cell again")
+    expect(live.root.locator(".svm-dead")).to_contain_text("Run All Above Selected Cell")
     handle = live.root.locator(".noUi-handle").first
     before, box = handle.get_attribute("aria-valuenow"), handle.bounding_box()
     live.page.mouse.click(box["x"] + 40, box["y"] + box["height"] / 2)
@@ -134,6 +135,35 @@ def test_an_explorer_without_its_kernel_is_disabled(lab, end):
         lab.run_all()
         expect(lab.page.locator(".svm-dead")).to_have_count(0)
         lab.explorer().slide("γ", 1)
+
+
+def test_the_advice_of_a_dead_explorer_brings_it_back(lab):
+    lab.run("from course_utils import KernelExplorer", "KernelExplorer()", "1")
+    lab.explorer()
+    lab.page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
+    lab.page.locator(".svm-dead").click()
+    lab.command("notebook:run-all-above")
+    lab.page.keyboard.press("Shift+Enter")
+    expect(lab.page.locator(".svm-dead")).to_have_count(0)
+    lab.explorer().slide("γ", 1)
+
+
+def test_a_slider_tells_its_name_and_its_value_and_escape_leaves(lab):
+    lab.run(OPEN.format("C=7"), "1")
+    live, keys = lab.explorer(), lab.page.keyboard
+    slider = live.root.get_by_role("slider", name="C", exact=True)
+    expect(slider).to_have_attribute("aria-valuetext", "7")
+    live.act(lambda: slider.press("ArrowRight"))
+    expect(slider).to_have_attribute("aria-valuetext", "8")
+    live.choose("Kernel", "polynomial")
+    degree = live.root.get_by_role("slider", name="degree d")
+    expect(degree).to_have_attribute("aria-valuetext", "3")
+    for part in (slider, live.root.get_by_role("application"), live.root.locator("select").first):
+        part.focus()
+        keys.press("Escape")
+        expect(lab.page.locator(".jp-Cell").first).to_be_focused()
+    keys.press("b")  # The notebook has its shortcuts again.
+    expect(lab.page.locator(".jp-Cell")).to_have_count(4)
 
 
 def test_an_explorer_without_its_server_is_disabled(browser):
@@ -184,7 +214,6 @@ def test_a_number_typed_beside_a_slider(lab):
 
     def enter(text):
         readout.click()
-        lab.page.keyboard.press("Control+a")
         lab.page.keyboard.type(text)
         live.act(lambda: lab.page.keyboard.press("Enter"))
 
@@ -206,7 +235,7 @@ def test_edits_survive_a_visit_to_another_data_set(lab):
     assert len(live.drawn("points")) == 201
 
 
-def test_menus_and_side_charts_follow_the_dark_theme(browser):
+def test_explorers_and_quizzes_follow_the_dark_theme_and_meet_wcag_aa(browser):
     with open_lab(browser) as lab:
         lab.command("apputils:change-theme", theme="JupyterLab Dark")
         live = lab.explore(
@@ -219,6 +248,14 @@ def test_menus_and_side_charts_follow_the_dark_theme(browser):
         expect(chart).to_have_css("fill", "rgb(255, 255, 255)")
         pixels = np.array(Image.open(io.BytesIO(menu.screenshot())).convert("L"))
         assert pixels[4:-4, -18:-3].max() > 180  # A light arrow.
+        assert violations(lab.page, ".svm-explorer") == []
+
+        lab.run("from course_utils import Quiz\nQuiz('00')")
+        question = lab.page.locator(".svm-question").first
+        for letter in "AB":
+            question.get_by_role("button", name=letter, exact=True).click()
+        expect(question.get_by_role("button", pressed=True)).to_have_text(["B"])
+        assert violations(lab.page, ".svm-quiz") == []
 
 
 def test_a_lesson_in_notebook_7(browser):

@@ -21,9 +21,10 @@ def test_the_shipped_login_is_real_and_on_loopback():
 
 def test_kubernetes_starts_students_as_the_tested_hub_does():
     config = PyFileConfigLoader(str(CONFIG)).load_config()
-    values = yaml.safe_load(CONFIG.with_name("kubernetes.yaml").read_text())["singleuser"]
-    assert values["cmd"][1:] == config.Spawner.cmd[1:]
-    assert values["defaultUrl"] == config.Spawner.default_url
+    values = yaml.safe_load(CONFIG.with_name("kubernetes.yaml").read_text())
+    assert values["singleuser"]["cmd"][1:] == config.Spawner.cmd[1:]
+    assert values["singleuser"]["defaultUrl"] == config.Spawner.default_url
+    assert values["hub"]["config"]["Spawner"]["http_timeout"] == config.Spawner.http_timeout
 
 
 @pytest.mark.skipif(

@@ -21,6 +21,20 @@ def test_the_server_wants_its_token(lab):
         direct.open(f"{address}/api/contents")
 
 
+def test_a_terminal_finds_the_command_and_acts_on_this_folder(lab):
+    """This server has no terminal of its own, and the command need not be on its PATH."""
+    lab.command("terminal:create-new")
+    lab.page.locator(".xterm").click()
+    lab.page.keyboard.type("svm-course progress > said.part; mv said.part said\n")
+    for _ in range(300):
+        if not (lab.folder / "said").exists():
+            lab.page.wait_for_timeout(200)
+    said = (lab.folder / "said").read_text()
+    (lab.folder / "said").unlink()
+    lab.command("terminal:shut-down")
+    assert str(lab.folder) in said and "Next: " in said
+
+
 def test_it_opens_on_the_welcome_lesson_and_its_picture(browser):
     with open_lab(browser, start="/") as lab:
         expect(lab.page.locator("h1", has_text="Welcome").last).to_be_visible()

@@ -1,7 +1,6 @@
 """The site in Chromium, opened from its folder: on a phone, and on A4."""
 
 import io
-import os
 import re
 from pathlib import Path
 from urllib.parse import unquote, urlparse
@@ -9,7 +8,7 @@ from urllib.parse import unquote, urlparse
 import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
-from site_support import dead_links
+from site_support import dead_links, violations
 from support import NOTEBOOKS, ROOT
 
 from course_utils.commands.notebooks import read_notebook
@@ -42,11 +41,6 @@ PAGES += sorted(
     path.relative_to(NOTEBOOKS).with_suffix("").as_posix()
     for path in [*NOTEBOOKS.glob("*.ipynb"), *NOTEBOOKS.glob("assessment/*.ipynb")]
 )
-AXE = """() => axe.run(
-  { exclude: [["mjx-container"]] },
-  { runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], iframes: false, preload: false,
-    resultTypes: ["violations"] },
-).then(({ violations }) => violations.map(({ id, nodes }) => [id, nodes.length, nodes[0].html]))"""
 
 
 @pytest.mark.slow
@@ -64,8 +58,6 @@ def test_the_wheel_alone_writes_the_whole_course_with_no_dead_link(site):
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_opens_light_fits_a_phone_and_meets_wcag_aa(visit, site, name):
     """Every other page is judged in the dark theme, with which it shares its markup."""
-    if not (axe := os.environ.get("SVM_COURSE_AXE")):
-        pytest.skip("run `npm install axe-core`, and set SVM_COURSE_AXE to its axe.min.js")
     page, loaded = visit(site, "search.html"), set()
     page.on("request", lambda request: loaded.add(urlparse(request.url)))
     page.emulate_media(color_scheme=["light", "dark"][PAGES.index(name) % 2])
@@ -78,8 +70,7 @@ def test_a_page_opens_light_fits_a_phone_and_meets_wcag_aa(visit, site, name):
         explorer.locator(".replay").wait_for()
     page.evaluate("window.markScrolling?.()")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
-    page.evaluate(Path(axe).read_text(encoding="utf-8"))
-    assert page.evaluate(AXE) == []
+    assert violations(page) == []
 
 
 def test_paper_shows_no_answer_and_splits_no_number(visit, site):

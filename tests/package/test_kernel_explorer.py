@@ -26,7 +26,7 @@ def pasted(explorer):
 
 @pytest.mark.parametrize("edited", [False, True])
 @pytest.mark.parametrize("kernel", ["linear", "rbf", "poly", "sigmoid"])
-def test_the_status_is_true_and_the_code_reproduces_the_model(kernel, edited):
+def test_the_status_is_true_and_the_code_reproduces_the_model(kernel, edited, capsys):
     explorer = KernelExplorer(kernel=kernel, C=np.pi, gamma=0.7, degree=2, coef0=-0.25)
     if edited:
         with explorer.batch():
@@ -38,6 +38,24 @@ def test_the_status_is_true_and_the_code_reproduces_the_model(kernel, edited):
     assert f"{len(model.support_)} support vectors" in explorer.status
     assert f"training {model.score(X, y):.1%}" in explorer.status
     assert f"held-out {model.score(*explorer.held_out):.1%}" in explorer.status
+    printed = [line.split()[-1] for line in capsys.readouterr().out.splitlines()]
+    said = "training {1}, held-out {2} (500 points).\n{0} support".format(*printed)
+    assert said in explorer.status
+    assert len(explorer.code().splitlines()) < 20
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_code_replays_any_edits(seed):
+    explorer, rng = KernelExplorer(), np.random.default_rng(seed)
+    with explorer.batch():
+        for _ in range(8):
+            explorer.adding = int(rng.integers(2))
+            explorer.press(*rng.normal(size=2))
+            explorer.move(rng.integers(-3, 3), *rng.normal(size=2))
+            explorer.remove(rng.integers(len(explorer.X)))
+    variables = pasted(explorer)
+    np.testing.assert_array_equal(variables["X_shown"], explorer.X)
+    np.testing.assert_array_equal(variables["y_shown"], explorer.y, strict=True)
 
 
 def test_the_code_keeps_a_users_labels_as_text():

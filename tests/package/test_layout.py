@@ -31,7 +31,7 @@ MAY_IMPORT = {
     "playground": {"scenes", "widgets", "datasets", "explorers"},
     "commands": {"scenes", "widgets", "checking", "tables", "playground"},
 }
-BASICS = {path.stem for path in ROOT.glob("*.py")} - {"cli"}
+BASICS = {path.stem for path in ROOT.glob("*.py")} - {"cli", "my_course"}  # They run commands.
 
 
 def imports(folder):

@@ -199,6 +199,7 @@ def test_a_lesson_that_another_update_has_just_written_is_no_students_work(folde
             shutil.copy(NOTEBOOKS / WELCOME, path)
         return found
 
+    main([str(folder), "--copy-only"])
     (folder / WELCOME).unlink()
     monkeypatch.setattr(lessons, "fingerprint", slow)
     assert main(["update", str(folder)]) == 0
@@ -240,3 +241,33 @@ def test_lessons_that_cannot_be_updated_still_open(folder, tmp_path, monkeypatch
 def test_a_folder_of_format_3_passes_on_nothing_that_was_withdrawn(tmp_path):
     assert main([str(tmp_path), "--copy-only", "--course", str(FROZEN / "format_3")]) == 0
     assert [path.name for path in tmp_path.glob("[!.]*")] == [WELCOME]
+
+
+@pytest.mark.parametrize("call", ["read_bytes", "replace"])
+def test_a_lesson_that_another_program_holds_waits_for_the_next_start(folder, capsys, call):
+    def refuse(*paths):
+        if folder / WELCOME in paths:
+            raise PermissionError(errno.EACCES, "in use", str(paths[0]))
+        return usual(*paths)
+
+    usual = getattr(Path, call)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Path, call, refuse)
+        assert main([str(folder), "--copy-only"]) == 0
+    said = capsys.readouterr().out
+    assert f"stay as they are: {WELCOME}. Close" in said and "edited" not in said
+    assert is_current(folder / "15_svms_today.ipynb") and not list(folder.rglob("*.part"))
+    main([str(folder), "--copy-only"])
+    assert is_current(folder / WELCOME)
+
+
+def test_a_change_of_language_is_not_called_an_update(tmp_path, capsys):
+    main([str(tmp_path), "--copy-only", "--lang", "fr"])
+    change(tmp_path / WELCOME, work_on_it)
+    capsys.readouterr()
+    main([str(tmp_path), "--copy-only", "--lang", "en"])
+    said = capsys.readouterr().out
+    assert "now in English" in said and "updated" not in said
+    main([str(tmp_path), "--copy-only"])
+    for text in (said, capsys.readouterr().out):
+        assert f"own language: {WELCOME}" in text and "newer" not in text

@@ -120,8 +120,7 @@ def test_a_translated_bank_is_left_as_it_is(course):
     expected = read_bank(course / BANK)
     (course / BANK).write_bytes(translated(course, BANK.as_posix(), "fr"))
     assert read_bank(course / BANK) == expected
-    text = as_markdown(expected, solutions=True)
-    assert "la moitié" in text and "**Juste.**" in text
+    assert "la moitié" in as_markdown(expected)
 
 
 def test_a_bank_outside_a_course_is_read_as_it_is(course):

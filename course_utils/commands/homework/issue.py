@@ -8,7 +8,6 @@ from pathlib import Path
 from course_utils.commands import arguments
 from course_utils.commands.arguments import CommandError
 from course_utils.commands.contents import course_files
-from course_utils.commands.copying import command_line
 from course_utils.commands.folders import choose_language, read_record
 from course_utils.commands.homework import archive as archives
 from course_utils.commands.homework.archive import Archive, Copy, read_secret
@@ -17,6 +16,7 @@ from course_utils.commands.homework.class_list import read_class
 from course_utils.commands.homework.platforms import Row, form_of, write_moodle_zip
 from course_utils.commands.homework.recognising import corrected, recognise
 from course_utils.commands.homework.students import Student
+from course_utils.commands.shell import command_line
 from course_utils.console import say
 from course_utils.course import lessons_folder, student_folder
 from course_utils.files import free_name, remove_drafts, write_atomically
@@ -93,7 +93,8 @@ def _issue(source: Path, students: dict[Student, Row], folder: Path) -> None:
         if old and old.student.name_words == student.name_words:
             name = old.file
         else:
-            name = free_name(f"{assignment.name}_{student.slug}", ".ipynb", names.__contains__)
+            stem = f"{assignment.name[:20]}_{student.slug}"
+            name = free_name(stem, ".ipynb", names.__contains__)
             names.add(name)
         copy = old or archive.draw(assignment, student, name, secret)
         copy = replace(copy, student=student, file=name, row=row or copy.row)

@@ -80,7 +80,8 @@ class Student:
 
     @property
     def slug(self) -> str:
-        """Part of a file name that every system accepts."""
-        name = "-".join(words(self.name)).encode()[:60].decode(errors="ignore")
-        number = "-".join(words(self.id or self.email.partition("@")[0]))[:20]
-        return "_".join(filter(None, [name, number])) or "student"
+        """Part of a file name that every system accepts, and short: Windows allows a path 260
+        characters, of which a platform's folders take most. Identifiers differ at their end."""
+        number = "-".join(words(self.id or self.email.partition("@")[0]))[-12:]
+        name = "-".join(words(self.name))[: 26 - len(number)]
+        return "_".join(filter(None, [name.strip("-"), number.strip("-")])) or "student"

@@ -6,6 +6,7 @@ import { NotesWindow } from "./notes.js";
 const LARGE_TYPE = "large-type"; // A tag of the notebook's first cell.
 const SLIDE = { usual: [1280, 720], large: [1024, 576] }; // Laid out for this screen, then scaled.
 const SIDEBARS = 66; // The pixels that JupyterLab keeps beside a slide, whatever the screen.
+const HIDDEN_BY_A_CLASS = 0; // Lumino's HiddenMode.Display.
 
 const typeOf = (cell) => cell?.model.getMetadata("slideshow")?.slide_type;
 const startsSlide = (cell) => ["slide", "subslide"].includes(typeOf(cell));
@@ -79,6 +80,8 @@ class Deck {
     const notebook = this.notebook;
     if (!notebook) return;
     notebook.activeCellChanged.connect(this.update, this); // Connecting twice connects once.
+    // On leaving a notebook, jupyterlab-deck puts back its inline style, by which it is hidden.
+    this.app.shell.currentWidget.hiddenMode = HIDDEN_BY_A_CLASS;
     // On a cell of notes, where Run All may end, the deck would be blank and could not move.
     if (typeOf(notebook.activeCell) === "notes") {
       const earlier = notebook.widgets.slice(0, notebook.activeCellIndex);
@@ -101,6 +104,12 @@ export function watchDecks(app) {
   app.shell.currentChanged?.connect(update);
   window.addEventListener("resize", update);
   listenToKeys(deck);
+  // To touch an output would make its cell the active one, and so hide the cells that follow it.
+  const stop = (event) => deck.presenting && event.stopPropagation();
+  for (const name of ["mousedown", "focusin"]) {
+    const shield = ({ target }) => target.closest?.(".jp-Deck .jp-OutputArea")?.addEventListener(name, stop);
+    window.addEventListener(name, shield, { capture: true });
+  }
   window.addEventListener("click", (event) => {
     const direction = ["forward", "back"].find((name) =>
       event.target.closest?.(`.jp-Deck-Remote .jp-deck-mod-direction-${name}`));

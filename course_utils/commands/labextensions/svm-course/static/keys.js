@@ -4,8 +4,8 @@ const PAGE_KEYS = { PageDown: "forward", PageUp: "back" };
 const ARROWS = { ArrowRight: "forward", ArrowDown: "forward", ArrowLeft: "back", ArrowUp: "back" };
 const OVER_THE_SLIDE = ".jp-Dialog, .lm-Menu, .lm-CommandPalette";
 const TEXT = "textarea, input:not([type=checkbox], [type=radio], [type=range], [type=button])";
-const USES_ARROWS = "select, [type=radio], [type=range], [role=slider], [role=application]";
-const CONTROL = `${USES_ARROWS}, input, button, summary`;
+const NO_ARROWS = "button, summary, [type=checkbox]";
+const CONTROL = "select, input, button, summary, [role=slider], [role=application]";
 
 /** The way that a key turns the slide, if it does. */
 export function directionOf({ key, shiftKey }) {
@@ -25,7 +25,9 @@ export function listenToKeys(deck) {
     if (key === "Escape") setTimeout(() => event.defaultPrevented || deck.focus());
     if (key.toLowerCase() === "s" && !operating && deck.notebook) return () => deck.notes.open();
     if (key === " " && operating) return null;
-    if ((key in ARROWS || key === "Home") && (typing || target.matches(USES_ARROWS))) return null;
+    // Many clickers send arrows, so a control keeps them only if it was reached by Tab.
+    const keepsArrows = target.closest(".jp-Editor") || (tabbed && operating && !target.matches(NO_ARROWS));
+    if ((key in ARROWS || key === "Home") && keepsArrows) return null;
     if (key === "Home" && deck.notebook) return () => deck.rewind();
     const direction = directionOf(event);
     if (direction) return () => deck.turn(direction);
