@@ -49,9 +49,10 @@ def notes_words() -> dict[str, dict[str, str]]:
 
 
 def offer_the_command(server: ServerApp) -> None:
-    """Let JupyterLab's terminals find `svm-course`, however the server was started."""
+    """Let JupyterLab's terminals open among the lessons, and find `svm-course`."""
     if not (terminals := server.web_app.settings.get("terminal_manager")):
         return
+    terminals.term_settings.setdefault("cwd", server.root_dir)
     programs = [sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)]
     terminals.extra_env["PATH"] = os.pathsep.join(programs)
     if "shell_command" not in server.terminado_settings:

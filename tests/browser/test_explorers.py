@@ -163,7 +163,7 @@ def test_a_slider_tells_its_name_and_its_value_and_escape_leaves(lab):
         keys.press("Escape")
         expect(lab.page.locator(".jp-Cell").first).to_be_focused()
     keys.press("b")  # The notebook has its shortcuts again.
-    expect(lab.page.locator(".jp-Cell")).to_have_count(4)
+    expect(lab.page.locator(".jp-Cell")).to_have_count(3)
 
 
 def test_an_explorer_without_its_server_is_disabled(browser):

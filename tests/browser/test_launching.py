@@ -31,7 +31,8 @@ def test_a_terminal_finds_the_command_and_acts_on_this_folder(lab):
             lab.page.wait_for_timeout(200)
     said = (lab.folder / "said").read_text()
     (lab.folder / "said").unlink()
-    lab.command("terminal:shut-down")
+    lab.page.keyboard.type("exit\n")
+    expect(lab.page.locator(".xterm")).to_have_count(0)
     assert str(lab.folder) in said and "Next: " in said
 
 

@@ -73,9 +73,8 @@ def test_a_mistyped_command_does_nothing(tmp_path, launched, capsys, words, said
 
 def test_a_subcommands_name_is_a_folder_only_as_a_path(tmp_path, launched):
     cli.main(["./update", "--copy-only"])
-    cli.main(["update"])
-    assert {path.name for path in tmp_path.iterdir()} == {"my-svm-course", "update"}
-    assert not launched
+    assert cli.main(["update"]) == 1 and not launched  # There is no my-svm-course to update.
+    assert {path.name for path in tmp_path.iterdir()} == {"update"}
     cli.main(["./update"])
     assert launched[0][0] == f"--ServerApp.root_dir={tmp_path.resolve() / 'update'}"
     cli.main(["update", "other"])

@@ -97,6 +97,18 @@ class Deck {
   }
 }
 
+/** To touch an output would make its cell the active one, and so hide the cells that follow it. */
+function keepTheActiveCell(deck) {
+  const outputOf = (node) => node?.closest?.(".jp-Deck .jp-OutputArea");
+  const stop = (event) => deck.presenting && event.stopPropagation();
+  const listeners = {
+    mousedown: ({ target }) => outputOf(target)?.addEventListener("mousedown", stop), // After the controls.
+    focusin: (event) => outputOf(event.target) && stop(event),
+    focusout: (event) => outputOf(event.relatedTarget) && stop(event),
+  };
+  for (const [name, listener] of Object.entries(listeners)) window.addEventListener(name, listener, { capture: true });
+}
+
 export function watchDecks(app) {
   const deck = new Deck(app);
   const update = () => deck.update();
@@ -104,12 +116,7 @@ export function watchDecks(app) {
   app.shell.currentChanged?.connect(update);
   window.addEventListener("resize", update);
   listenToKeys(deck);
-  // To touch an output would make its cell the active one, and so hide the cells that follow it.
-  const stop = (event) => deck.presenting && event.stopPropagation();
-  for (const name of ["mousedown", "focusin"]) {
-    const shield = ({ target }) => target.closest?.(".jp-Deck .jp-OutputArea")?.addEventListener(name, stop);
-    window.addEventListener(name, shield, { capture: true });
-  }
+  keepTheActiveCell(deck);
   window.addEventListener("click", (event) => {
     const direction = ["forward", "back"].find((name) =>
       event.target.closest?.(`.jp-Deck-Remote .jp-deck-mod-direction-${name}`));
