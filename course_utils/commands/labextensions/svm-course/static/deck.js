@@ -101,8 +101,10 @@ class Deck {
 function keepTheActiveCell(deck) {
   const outputOf = (node) => node?.closest?.(".jp-Deck .jp-OutputArea");
   const stop = (event) => deck.presenting && event.stopPropagation();
+  const afterTheControls = ({ type, target }) => outputOf(target)?.addEventListener(type, stop);
   const listeners = {
-    mousedown: ({ target }) => outputOf(target)?.addEventListener("mousedown", stop), // After the controls.
+    mousedown: afterTheControls,
+    keydown: afterTheControls, // At any key, the notebook would hand the focus to its active cell.
     focusin: (event) => outputOf(event.target) && stop(event),
     focusout: (event) => outputOf(event.relatedTarget) && stop(event),
   };
