@@ -22,7 +22,7 @@ SIZES = (200, 2000)
 WARM_UP = 4
 SETUP = f"import sys; sys.path.append({str(Path(__file__).parent)!r}); import benchmark_cells as b"
 USUAL_PARTS = ("kernel", "drag", "playground", "plot")
-PARTS = (*USUAL_PARTS, "kernels", "explorers", "lessons", "tables", "retrieval")
+PARTS = (*USUAL_PARTS, "kernels", "explorers", "lessons", "start", "tables", "retrieval")
 
 # Works a control, and returns the milliseconds until the new picture has been painted.
 TIME_ONE_MOVE = f"""async (control, forward) => {{
@@ -216,6 +216,10 @@ def measure(parts: list[str], moves: int, before: str | None) -> Figures:
         import benchmark_lessons
 
         yield from benchmark_lessons.measure(before)
+    if "start" in parts:
+        import benchmark_start
+
+        yield from benchmark_start.measure(before)
     if "tables" in parts:
         import benchmark_tables
 
@@ -232,7 +236,7 @@ def main() -> None:
     parser.add_argument("--moves", type=int, default=40, help="per design and size (at least 4)")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(USUAL_PARTS))
     parser.add_argument("--all", action="store_true", help="measure every part")
-    parser.add_argument("--before", metavar="COMMIT", help="also run the lessons of that commit")
+    parser.add_argument("--before", metavar="COMMIT", help="also time its lessons and its start")
     options = parser.parse_args()
     figures = {}
     parts = list(PARTS) if options.all else options.parts

@@ -12,6 +12,7 @@ from typing import Any, Literal
 import ipywidgets as widgets
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure, SubFigure
 from threadpoolctl import ThreadpoolController
 from traitlets import Bunch
@@ -231,6 +232,8 @@ class PlaneExplorer(Explorer):
 
 
 def _png(figure: Figure) -> bytes:
+    """In one drawing: `savefig` would make a first one for the layout alone."""
     buffer = io.BytesIO()
-    figure.savefig(buffer, format="png", dpi=100, pil_kwargs={"compress_level": 1})
+    figure.set_dpi(100)
+    FigureCanvasAgg(figure).print_png(buffer, pil_kwargs={"compress_level": 1})
     return buffer.getvalue()

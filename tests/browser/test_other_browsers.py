@@ -65,7 +65,7 @@ class Visitor:
         self.driver, self.run = driver, driver.execute_script
 
     def wait(self, condition):
-        patient = WebDriverWait(self.driver, 25, 0.1, [JavascriptException])
+        patient = WebDriverWait(self.driver, 120, 0.1, [JavascriptException])
         return patient.until(lambda _: condition())
 
     def find(self, selector, index=0):

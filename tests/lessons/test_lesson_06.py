@@ -18,6 +18,7 @@ from sklearn.model_selection import (
     StratifiedKFold,
     cross_val_predict,
     cross_val_score,
+    cross_validate,
     train_test_split,
 )
 from sklearn.preprocessing import OneHotEncoder
@@ -312,6 +313,16 @@ def test_quiz_find_the_leaks():
         text: cross_val_score(svm, *table, cv=folds, scoring="balanced_accuracy").mean() > 0.7
         for text, table in tables.items()
     }
+
+
+def test_the_nested_loops_agree_with_scikit_learn(lesson):
+    inner = StratifiedKFold(3, shuffle=True, random_state=0)
+    search = GridSearchCV(lesson["make_model"](), lesson["grid"], cv=inner)
+    rows = lesson["X_train"], lesson["y_train"]
+    theirs = cross_validate(search, *rows, cv=lesson["outer"], return_estimator=True)
+    assert lesson["nested"].outer.tolist() == pytest.approx(theirs["test_score"])
+    best = [found.best_score_ for found in theirs["estimator"]]
+    assert lesson["nested"].inner.tolist() == pytest.approx(best)
 
 
 @computes_key("06-the-winners-estimate")
