@@ -1,5 +1,6 @@
 """From a new clone to the first live explorer, with uv's cache warm, for scripts/benchmark.py."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -27,7 +28,7 @@ def first_explorer(commit: str, browser: Browser) -> Iterator[tuple[str, float]]
             lab.page.locator(".svm-status").first.wait_for(state="attached")
             yield "first_explorer_s", time.perf_counter() - start
             lab.page.wait_for_function(f"{PANEL}.node.querySelector('.svm-quiz')")
-            command = [python, "-m", "course_utils.cli", "progress", lab.folder]
+            command = [str(python), "-m", "course_utils.cli", "progress", str(lab.folder)]
             start = time.perf_counter()
             subprocess.run(command, cwd=clone, check=True, capture_output=True)
             yield "progress_s", time.perf_counter() - start
@@ -35,6 +36,7 @@ def first_explorer(commit: str, browser: Browser) -> Iterator[tuple[str, float]]
 
 def measure(before: str | None) -> Iterator[tuple[str, float]]:
     """Three turns of the last commit, and of the commit `before`."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # As on a student's computer.
     commits = {"": "HEAD"} | ({"before_": before} if before else {})
     with open_browser() as browser:
         for turn in range(1, 4):

@@ -15,7 +15,7 @@ class Check(NamedTuple):
 
 def checks(cells: Iterable[Cell]) -> dict[int, Check]:
     """By the position of the cell that makes each."""
-    modules, found = {}, {}
+    modules, found = dict[str, str](), {}
     for position, cell in enumerate(cells):
         code = "".join(cell["source"]) if cell["cell_type"] == "code" else ""
         imports = re.findall(r"from (course_utils\S+) import (\w+) as (\w+)", code)

@@ -1,7 +1,10 @@
 """Start JupyterLab with the course's settings, which apply to that one server only."""
 
+import subprocess
+import sys
 from collections.abc import Sequence
 from difflib import get_close_matches
+from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import quote
 
@@ -17,12 +20,22 @@ LAB_SETTINGS = [
 
 def launch(folder: Path, options: Sequence[str]) -> None:
     """Serve `folder` until JupyterLab stops. `options` are its own, and prevail."""
+    _compile_ahead()
     from jupyterlab.labapp import LabApp
 
     settings = {"--ServerApp.root_dir": folder, "--LabApp.default_url": _first_page(folder)}
     given = {option.partition("=")[0] for option in options}
     ours = [f"{name}={value}" for name, value in settings.items() if name not in given]
     LabApp.launch_instance([*ours, *LAB_SETTINGS, *options])
+
+
+def _compile_ahead() -> None:
+    """The first import of a new installation is slow. Have it done while JupyterLab opens."""
+    library = find_spec("sklearn")
+    if not sys.dont_write_bytecode and library and not Path(library.cached or "").exists():
+        imports = "import ipykernel.kernelapp, course_utils.explorers.kernel, matplotlib.pyplot"
+        quiet = subprocess.DEVNULL
+        subprocess.Popen([sys.executable, "-c", imports], stdout=quiet, stderr=quiet)
 
 
 def _first_page(folder: Path) -> str:

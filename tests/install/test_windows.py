@@ -22,6 +22,7 @@ WINE = {
     "WINEDEBUG": "-all",
     "WINEDLLOVERRIDES": "mscoree=;mshtml=;ucrtbase=n,b;winedbg.exe=d",
     "LC_ALL": "C.UTF-8",
+    "PYTHONDONTWRITEBYTECODE": "",
 }
 # Runs a command while a file is open, and shared for reading (1) or not at all (0).
 HOLDING = """
