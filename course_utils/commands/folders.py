@@ -1,8 +1,10 @@
 """What a folder of lessons remembers, in its `.svm-course.json`."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import StatisticsError, mode
 
 from course_utils.commands.arguments import CommandError
 from course_utils.commands.editions import released_editions
@@ -10,6 +12,7 @@ from course_utils.course import RECORD, lessons_folder
 from course_utils.files import write_atomically
 from course_utils.language import ENGLISH, later, tr, use_language
 from course_utils.stored import DAMAGE, versioned
+from course_utils.translation import language_of
 
 FORMAT = 3  # A folder of format 1 has no record. For format 2, see `editions.completed`.
 
@@ -60,12 +63,24 @@ def require_lessons(folder: Path, subcommand: str) -> None:
     """Only a start makes a folder: elsewhere, a folder without lessons is the wrong one."""
     if not is_course_folder(folder):
         message = later("no lessons in {folder}. Name your folder: svm-course {subcommand} FOLDER")
-        raise CommandError(tr(message, folder=folder, subcommand=subcommand))
+        near = sorted(str(record.parent) for record in folder.parent.glob(f"*/{RECORD}"))
+        lines = [tr(message, folder=folder, subcommand=subcommand)]
+        lines += [tr("Your lessons are in {folder}.", folder=other) for other in near[:5]]
+        raise CommandError("\n".join(lines))
+
+
+def _language(folder: Path) -> str:
+    """A folder that has lost its record keeps the language of its lessons."""
+    if (record := read_record(folder)) != Record():
+        return record.language
+    with suppress(OSError, StatisticsError):
+        return mode(language_of(path.read_bytes()) for path in folder.glob("[0-9]*.ipynb"))
+    return ENGLISH
 
 
 def choose_language(asked: str | None, *folders: Path | None) -> None:
     """Use the language that was asked for, or else the first other than English in a record."""
-    recorded = (read_record(folder).language for folder in folders if folder)
+    recorded = (_language(folder) for folder in folders if folder)
     try:
         use_language(asked or next((code for code in recorded if code != ENGLISH), ENGLISH))
     except ValueError as error:

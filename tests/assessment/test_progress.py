@@ -127,9 +127,11 @@ def test_a_folder_without_lessons_is_not_made_into_a_second_course(
     tmp_path, monkeypatch, capsys, command
 ):
     monkeypatch.chdir(tmp_path)
+    mine = make_folder(tmp_path / "mine")
     assert main([command]) == main([command, "typo"]) == 1
-    assert f"svm-course {command} FOLDER" in capsys.readouterr().err
-    assert not list(tmp_path.iterdir())
+    said = capsys.readouterr().err
+    assert f"svm-course {command} FOLDER" in said and f"are in {mine}." in said
+    assert list(tmp_path.iterdir()) == [mine]
 
 
 @pytest.fixture
@@ -156,8 +158,11 @@ def test_a_student_needs_no_terminal(tmp_path, monkeypatch, shown):
     assert (old / "assessment/mock_exam.solutions.ipynb").exists()
 
 
-def test_a_notebook_in_english_does_not_change_the_language_of_its_folder(tmp_path, monkeypatch):
+@pytest.mark.parametrize("damaged", [False, True])
+def test_a_french_folder_stays_french(tmp_path, monkeypatch, damaged):
     main([str(tmp_path), "--copy-only", "--lang", "fr"])
+    if damaged:
+        (tmp_path / ".svm-course.json").write_text("{")
     monkeypatch.chdir(tmp_path)
     my_course.solutions()
     assert "Bienvenue" in (tmp_path / "00_welcome.ipynb").read_text(encoding="utf-8")
