@@ -10,7 +10,7 @@ from course_utils.commands.progress import summary
 from course_utils.console import say
 from course_utils.course import student_folder
 from course_utils.language import later, tr
-from course_utils.news import news
+from course_utils.news import UPDATE, news
 
 NO_FOLDER = later("Run this cell in your folder of lessons: the one that svm-course has made.")
 
@@ -23,7 +23,8 @@ def progress() -> None:
     lines = [map(_literal, heading), [":--", *["--:"] * len(heading[1:])]]
     lines += [map(_literal, row) for row in rows]
     table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
-    display(Markdown("\n\n".join([_literal(advice), _literal(news(folder)), table])))
+    notice = [_literal(text), f"`{UPDATE}`"] if (text := news(folder)) else []
+    display(Markdown("\n\n".join([_literal(advice), *notice, table])))
 
 
 def update() -> None:

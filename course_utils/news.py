@@ -7,9 +7,11 @@ from course_utils.course import RECORD
 from course_utils.language import tr
 from course_utils.stored import DAMAGE
 
+UPDATE = "from course_utils import my_course; my_course.update()"
+
 
 def news(folder: Path | None) -> str:
-    """Which edited lessons have a newer edition, and how to get it. Empty if none has."""
+    """Which edited lessons have a newer edition, as a sentence that `UPDATE` ends. Empty if none."""
     try:
         names = folder and ", ".join(json.loads((folder / RECORD).read_bytes())["outdated"])
     except (OSError, *DAMAGE):
@@ -18,7 +20,6 @@ def news(folder: Path | None) -> str:
         return ""
     return tr(
         "A newer edition exists of lessons that you have edited: {names}. To put it beside "
-        "yours, run this in a cell: {code}",
+        "yours, run this in a cell:",
         names=names,
-        code="from course_utils import my_course; my_course.update()",
     )

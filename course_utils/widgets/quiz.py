@@ -11,7 +11,7 @@ from course_utils.checking.bank import Question, as_html, as_markdown, find_bank
 from course_utils.checking.record import passed, progress_folder, record
 from course_utils.course import student_folder
 from course_utils.language import read_number, tr, trn
-from course_utils.news import news
+from course_utils.news import UPDATE, news
 from course_utils.widgets.controls import button
 from course_utils.widgets.output import Stored
 from course_utils.widgets.view import Scripted, front_end
@@ -37,7 +37,8 @@ class Quiz(Stored, widgets.VBox):
         self.tally = widgets.HTML().add_class("svm-verdict")
         super().__init__([_Host(), *self.cards, self.tally])
         if notice := news(student_folder()):
-            self.children += (widgets.HTML(escape(notice)).add_class("svm-message"),)
+            html = f"{escape(notice)}<br><code>{UPDATE}</code>"
+            self.children += (widgets.HTML(html).add_class("svm-message"),)
         self.add_class("svm-quiz")
         self._count()
 

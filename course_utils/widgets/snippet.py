@@ -20,7 +20,7 @@ def arguments(settings: Mapping[str, str | float]) -> str:
 
 def printing(values: Mapping[str, str]) -> str:
     """A line that prints each label, with a field of an f-string such as `x:.2f`."""
-    return "\n".join(f'print({label!r}, f"{{{field}}}")' for label, field in values.items())
+    return "\n".join(f'print("{label}", f"{{{field}}}")' for label, field in values.items())
 
 
 def literal(name: str, values: Vector) -> str:

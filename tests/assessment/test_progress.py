@@ -149,9 +149,9 @@ def test_a_student_needs_no_terminal(tmp_path, monkeypatch, shown):
     monkeypatch.chdir(old / "assessment")
     accuracy.check(accuracy.answer)
     assert "| 00_welcome | passed |  | 0/6 |" in shown()
-    notice = Quiz("04").children[-1].value
-    assert "edited: 00_welcome.ipynb" in notice and notice in shown()
-    exec(notice.partition("in a cell: ")[2])
+    notice, code = re.fullmatch("(.*)<br><code>(.*)</code>", Quiz("04").children[-1].value).groups()
+    assert "edited: 00_welcome.ipynb" in notice and notice in shown() and code in shown()
+    exec(code)
     assert (old / "00_welcome.new.ipynb").exists() and b"Mine" in lesson.read_bytes()
     assert "newer" not in shown() + Quiz("04").children[-1].value
     my_course.solutions()

@@ -77,8 +77,7 @@ def test_a_subcommands_name_is_a_folder_only_as_a_path(tmp_path, launched):
     assert {path.name for path in tmp_path.iterdir()} == {"update"}
     cli.main(["./update"])
     assert launched[0][0] == f"--ServerApp.root_dir={tmp_path.resolve() / 'update'}"
-    cli.main(["update", "other"])
-    assert (tmp_path / "other").is_dir() and len(launched) == 1
+    assert cli.main(["update", "update"]) == 0 and len(launched) == 1
 
 
 def test_a_folder_that_cannot_be_made(tmp_path, launched, capsys):
