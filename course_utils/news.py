@@ -11,7 +11,7 @@ UPDATE = "from course_utils import my_course; my_course.update()"
 
 
 def news(folder: Path | None) -> str:
-    """Which edited lessons have a newer edition, as a sentence that `UPDATE` ends. Empty if none."""
+    """Which edited lessons have a newer edition, if any, in a sentence that `UPDATE` ends."""
     try:
         names = folder and ", ".join(json.loads((folder / RECORD).read_bytes())["outdated"])
     except (OSError, *DAMAGE):
