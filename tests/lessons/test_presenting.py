@@ -53,6 +53,8 @@ def test_an_explorer_is_live_and_whole_on_its_slide(lab):
     assert "C=10000" in live.status
     box = live.root.bounding_box()
     assert 0 <= box["y"] < box["y"] + box["height"] <= 720
-    live.act(lambda: lab.page.keyboard.press("ArrowLeft"))  # Moves the slider, not the slide.
-    assert "C=8000" in live.status and live.root.is_visible()
+    lab.page.keyboard.press("ArrowLeft")  # Turns the slide, and leaves the slider alone.
+    expect(lab.page.locator(".jp-Cell").nth(steps[1])).to_have_class(ACTIVE_AND_SHOWN)
+    lab.page.keyboard.press("ArrowRight")
+    assert "C=10000" in live.status
     lab.command("deck:stop")

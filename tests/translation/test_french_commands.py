@@ -136,5 +136,6 @@ def test_a_third_language_needs_no_change_of_code(tmp_path, monkeypatch):
     command = [sys.executable, "-m", "course_utils.cli"]
     run(*command, "work", "--copy-only", "--lang", "de")
     assert title_of(tmp_path / "work" / WELCOME) == "Willkommen"
-    assert run(*command, "progress", "work").split()[:2] == ["Lektion", "Exercises"]
+    headings = run(*command, "progress", "work").splitlines()[2]
+    assert headings.split()[:2] == ["Lektion", "Exercises"]
     assert json.loads((tmp_path / "work" / ".svm-course.json").read_bytes())["language"] == "de"
